@@ -1,0 +1,1 @@
+"""Odds, search, routes and training. Internal: the public API is `pandemic_advisor`."""
