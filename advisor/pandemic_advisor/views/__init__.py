@@ -1,0 +1,1 @@
+"""Rich renderables and the words for cards, cities and moves."""
