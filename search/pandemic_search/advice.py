@@ -1,0 +1,53 @@
+"""What the search is asked and what it answers. Cheap to import: nothing here needs the kernel."""
+
+from dataclasses import dataclass
+
+from pandemic_data.moves import Move
+
+DEFAULT_SECONDS = 0.7
+MAX_DEPTH = 6
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The search stops at the first limit that it meets. With none given it takes DEFAULT_SECONDS.
+
+    Without `seconds`, a seed gives the same advice every time, on any number of threads.
+    """
+
+    seconds: float | None = None
+    nodes: int | None = None  # positions scored by the network
+    depth: int | None = None  # chance steps searched past this turn; None goes as deep as the limits allow
+    threads: int | None = None  # None uses every core
+    seed: int = 0
+    routes: bool = True  # whether the first turns of cure routes join the candidates
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One way to make the decision at hand. A Forecast, if played, is the last move."""
+
+    moves: tuple[Move, ...]
+    win: float
+    margin: float  # the 95% sampling margin of the gap to the best plan
+    outbreak: float  # the chance of one or more outbreaks before the next player acts
+    from_route: bool = False
+
+
+@dataclass(frozen=True)
+class Advice:
+    plans: tuple[Plan, ...]  # best first
+    included: tuple[Plan, ...]  # the caller's own lines, in the order given
+    depth: int
+    positions: int
+    win_margin: float  # the 95% sampling margin of the best plan's win chance
+
+
+@dataclass(frozen=True)
+class Followed:
+    """How a scripted run of turns fares against sampled draws."""
+
+    win: float
+    margin: float
+    outbreak: float  # the chance of one or more outbreaks on the way
+    outbreak_margin: float
