@@ -1,0 +1,73 @@
+"""A route as data. Cheap to import. Players are seat numbers, and turn numbers are the game's own."""
+
+from dataclasses import dataclass
+
+from pandemic_data.board import City, Color
+from pandemic_data.moves import Move
+
+
+@dataclass(frozen=True)
+class Turn:
+    player: int
+    number: int
+    moves: tuple[Move, ...]
+    hidden_discards: tuple[int, ...] = ()  # who must also discard a card that the table was not shown
+
+
+@dataclass(frozen=True)
+class Handover:
+    card: City
+    giver: int
+    taker: int
+    city: City
+    turn_number: int
+    player: int  # whose action it is
+
+
+@dataclass(frozen=True)
+class PlannedCure:
+    color: Color
+    player: int
+    city: City
+    turn_number: int
+
+
+@dataclass(frozen=True)
+class Meeting:
+    players: tuple[int, int]
+    city: City
+    turn_number: int
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """The outlook for a colour that a route does not cure."""
+
+    color: Color
+    player: int  # who is closest
+    held: int
+    missing: int
+    chance: float  # exact: that they draw all that is missing while they still have a turn to come
+    handovers: tuple[Handover, ...]  # those that bring it closest
+    chance_after: float  # the same chance, once the hand-overs are made
+    keep: tuple[City, ...]  # the cards not to spend
+    unseen: int  # cards of the colour that may still be drawn
+    spare: int  # how many more can be lost; below 0 the cure is impossible
+
+
+@dataclass(frozen=True)
+class Route:
+    turns: tuple[Turn, ...]  # every turn from this one on, idle ones too
+    cures: tuple[PlannedCure, ...] = ()
+    handovers: tuple[Handover, ...] = ()
+    optimal: bool = False  # the solver proved that its model holds nothing better
+    timed_out: bool = False
+    wins: bool = False
+    winnable: bool = True  # false only when no draws and no play can win
+    prospects: tuple[Prospect, ...] = ()  # closest first
+    meeting: Meeting | None = None  # the answer of `plan_meeting`
+    exchange: "Route | None" = None  # with it: the soonest useful hand-over between the two
+
+    @property
+    def colors(self) -> tuple[Color, ...]:
+        return tuple(cure.color for cure in self.cures)
