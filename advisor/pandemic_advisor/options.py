@@ -1,10 +1,11 @@
 """Command-line options that several commands share, each refusing values that make no sense."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-MOST_SECONDS = 3600
+from pandemic_advisor.limits import DEPTH, MOST_SECONDS, NODES, SEED, THREADS
 
 
 def _checked_seconds(seconds: float | None) -> float | None:
@@ -19,13 +20,20 @@ Seconds = Annotated[
 ]
 Nodes = Annotated[
     int | None,
-    typer.Option("--nodes", min=1, max=10**10, help="Positions to score. Repeatable without --seconds."),
+    typer.Option(
+        "--nodes", min=NODES[0], max=NODES[1], help="Positions to score. Repeatable without --seconds."
+    ),
 ]
 Depth = Annotated[
-    int | None, typer.Option("--depth", min=0, max=8, help="Chance steps to search past this turn.")
+    int | None,
+    typer.Option("--depth", min=DEPTH[0], max=DEPTH[1], help="Chance steps to search past this turn."),
 ]
 Threads = Annotated[
-    int | None, typer.Option("--threads", min=1, max=256, help="Threads to use. All cores by default.")
+    int | None,
+    typer.Option("--threads", min=THREADS[0], max=THREADS[1], help="Threads to use. All cores by default."),
 ]
-Seed = Annotated[int, typer.Option("--seed", min=0, max=2**32 - 1, help="Seed for the sampled draws.")]
+Seed = Annotated[int, typer.Option("--seed", min=SEED[0], max=SEED[1], help="Seed for the sampled draws.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+NamesFile = Annotated[
+    Path | None, typer.Option("--names", metavar="TOML", help="The names of a translated edition.")
+]

@@ -1,0 +1,6 @@
+"""Lets `python -m pandemic_advisor` stand in for the command."""
+
+from pandemic_advisor.cli import main
+
+if __name__ == "__main__":
+    main()

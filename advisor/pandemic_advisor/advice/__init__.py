@@ -1,0 +1,1 @@
+"""Thinking in the background, and putting its results into words."""

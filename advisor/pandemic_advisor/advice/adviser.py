@@ -1,0 +1,237 @@
+"""Everything that the table can ask, answered from a search that thinks while they talk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pandemic_search.routes.planner import plan_meeting, plan_route
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from pandemic_advisor.advice import hints
+from pandemic_advisor.advice.sheet import FULL_ROUTE_SECONDS, Sheet
+from pandemic_advisor.advice.thinker import COMPILING, Search, Thinker
+from pandemic_advisor.views import plans as plan_views
+from pandemic_advisor.views.map import Leg
+from pandemic_advisor.views.route import route_view, spoiled_warning
+from pandemic_advisor.views.words import ALARM, GOOD, QUIET, listed, name, role_name
+from pandemic_data import rules
+from pandemic_data.board import Color, Event
+from pandemic_data.errors import IllegalError, NoAnswerError
+from pandemic_data.moves import Move, PlayEvent
+from pandemic_data.position import Phase, Position
+from pandemic_search.advice import Advice, Budget, Followed, Plan
+from pandemic_search.explain import played
+from pandemic_search.routes.route import Route
+
+SETTLED_SECONDS = 0.5  # earlier answers change too often to be worth an interruption
+WORTH_A_WORD = 0.01  # the least that an unasked event must gain
+
+
+class Adviser:
+    """Each question takes the position in which the table has its choice.
+
+    With `background`, the watched position is searched all along, and `notify` is called from that thread.
+    """
+
+    def __init__(
+        self,
+        budget: Budget | None = None,
+        *,
+        background: bool = True,
+        notify: Callable[[Text], None] | None = None,
+    ) -> None:
+        self.warn_events = self.warn_cures = True
+        self._background = background
+        self._notify = notify or (lambda _: None)
+        self._thinker = Thinker(budget, lambda news: self._notify(Text(news, QUIET)))
+        self._sheet: Sheet | None = None
+        self._watched: Position | None = None
+        self._started = False
+        self._told_better = False
+        self._told_events: set[tuple[int, Phase, Event]] = set()
+
+    def start(self) -> None:
+        """Begin to load the search, which the prompt's first drawing should not wait for."""
+        self._started = True
+        if self._background:
+            self._thinker.load()
+            self._resume()
+
+    def watch(self, position: Position) -> None:
+        self._watched = position
+        self._resume()
+
+    def close(self) -> None:
+        self._started = False
+        self._thinker.rest()
+
+    def status(self) -> str:
+        return self._thinker.status()
+
+    def waiting(self) -> str:
+        """What to say before a question that has to wait for the first launch's compiling."""
+        return COMPILING if self._thinker.must_compile() else ""
+
+    def advise(self, position: Position) -> RenderableType:
+        return plan_views.PlansView(self.consult(position))
+
+    def consult(self, position: Position) -> Sheet:
+        """The plans for this position, numbered and explained."""
+        sheet = self._sheet_for(position)
+        sheet.show(self._thinker.answer(position))
+        self._told_better = False
+        best = sheet.listed[0].plan.moves
+        sheet.followed = sheet.followed or self._follow(position, sheet.route(best))
+        if position.phase is Phase.EPIDEMIC:
+            sheet.after_shuffle = self._after_shuffle(played(position, best))
+        self._resume()
+        return sheet
+
+    def shown(self, position: Position) -> RenderableType | None:
+        sheet = self._shown_sheet(position)
+        return sheet and plan_views.PlansView(sheet)
+
+    def path(self, position: Position) -> tuple[Leg, ...]:
+        sheet = self._shown_sheet(position)
+        return sheet.path() if sheet else ()
+
+    def plan(self, position: Position, number: int) -> tuple[Move, ...]:
+        return self._sheet_for(position).row(number).plan.moves
+
+    def why(self, position: Position, number: int | None = None) -> RenderableType:
+        """With no number, the best plan."""
+        sheet = self._sheet_for(position)
+        if not sheet.listed and not (number and sheet.has(number)):
+            self.consult(position)
+        return plan_views.why_view(sheet.listed[0] if number is None else sheet.row(number), sheet)
+
+    def attempt(self, position: Position, moves: Sequence[Move]) -> RenderableType:
+        """Score the table's own idea with the same draws as the best plan, and give it a number."""
+        sheet = self._sheet_for(position)
+        after = played(position, moves)
+        if after.over_limit and after.phase in (Phase.ACTIONS, Phase.INFECT):
+            who = role_name(after, after.over_limit[0])
+            raise IllegalError(f"That leaves the {who} over the hand limit: add the discard to your idea.")
+        shown = [row.plan.moves for row in sheet.listed[:1]]
+        advice = self._thinker.compare(position, [tuple(moves), *shown])
+        self._resume()
+        # The idea is measured against the plan on the screen, unless this search beats that one clearly.
+        for rival in advice.included[1:]:
+            if advice.plans[0].win - rival.win <= rival.margin:
+                advice = _measured_from(rival, advice)
+        return plan_views.idea_view(sheet.add_idea(advice.included[0], advice), sheet)
+
+    def threat(self, position: Position) -> RenderableType:
+        return hints.threat(position)
+
+    def goal(self, position: Position) -> RenderableType:
+        return hints.goal(position)
+
+    def route(
+        self, position: Position, color: Color | None = None, collector: int | None = None
+    ) -> RenderableType:
+        """Once plans are shown, the route for all colours starts with the best of them."""
+        route, followed = self.find_route(position, color, collector)
+        sheet = self._shown_sheet(position)
+        parts = [route_view(route, position)]
+        if sheet and route is sheet.route(sheet.listed[0].plan.moves):
+            parts.insert(0, Text(f"Starting with plan {sheet.listed[0].number}:", "bold"))
+        if followed:
+            parts.append(plan_views.followed_text(followed))
+        return Group(*parts)
+
+    def find_route(
+        self, position: Position, color: Color | None = None, collector: int | None = None
+    ) -> tuple[Route, Followed | None]:
+        """The route, and its risk if it wins the game."""
+        sheet = self._shown_sheet(position) if color is None else None
+        route = sheet.full_route(sheet.listed[0].plan.moves) if sheet else None
+        route = route or plan_route(position, color=color, collector=collector, seconds=self._route_seconds)
+        return route, self._follow(position, route)
+
+    def meet(self, position: Position, first: int, second: int) -> RenderableType:
+        return route_view(plan_meeting(position, first, second, seconds=self._route_seconds), position)
+
+    def warnings(self, before: Position, after: Position) -> list[Text]:
+        warning = spoiled_warning(before, after) if self.warn_cures else None
+        return [Text(warning, ALARM)] if warning else []
+
+    @property
+    def _route_seconds(self) -> float | None:
+        return FULL_ROUTE_SECONDS if self._thinker.timed else None
+
+    def _resume(self) -> None:
+        position = self._watched
+        if self._background and self._started and position is not None and rules.has_choice(position):
+            self._thinker.ponder(position, self._on_update)
+        elif self._background:
+            self._thinker.rest()
+
+    def _sheet_for(self, position: Position) -> Sheet:
+        if not rules.has_choice(position):
+            raise NoAnswerError(f"There is nothing to choose now. {rules.awaited(position)}")
+        if self._sheet is None or self._sheet.position != position:
+            self._sheet = Sheet(position, timed=self._thinker.timed)
+        return self._sheet
+
+    def _shown_sheet(self, position: Position) -> Sheet | None:
+        sheet = self._sheet
+        return sheet if sheet and sheet.position == position and sheet.listed else None
+
+    def _follow(self, position: Position, route: Route | None) -> Followed | None:
+        if not (route and route.wins and len(route.turns) > 1 and position.phase is Phase.ACTIONS):
+            return None
+        if notice := self.waiting():
+            self._notify(Text(notice, QUIET))
+        followed = self._thinker.follow(position, [turn.moves for turn in route.turns])
+        self._resume()
+        return followed
+
+    def _after_shuffle(self, position: Position) -> Plan | None:
+        """Intensify needs no entry, so the table cannot ask again between it and the next choice."""
+        after = rules.intensify(position)
+        if not (after.over_limit or after.held_events - {Event.RESILIENT_POPULATION}) or not rules.has_choice(
+            after
+        ):
+            return None
+        return self._thinker.compare(after, [], brief=True).plans[0]
+
+    def _on_update(self, search: Search) -> None:
+        if search.advice is None or not (search.finished or search.seconds >= SETTLED_SECONDS):
+            return
+        position = search.position
+        if sheet := self._shown_sheet(position):
+            if not self._told_better and sheet.beaten(search.advice):
+                self._told_better = True
+                number = sheet.listed[0].number
+                self._notify(Text(f"More thought has found better than plan {number}: type ? to see.", GOOD))
+        elif self.warn_events and not search.asked:
+            keys = [(position.turn_number, position.phase, event) for event in urgent_events(search.advice)]
+            if events := [key[2] for key in keys if key not in self._told_events]:
+                self._told_events.update(keys)
+                self._notify(_event_warning(events, position))
+
+
+def urgent_events(advice: Advice) -> list[Event]:
+    """The events of the best plan, if every plan that keeps them is clearly worse."""
+
+    def events(plan: Plan) -> list[Event]:
+        return [move.event for move in plan.moves if isinstance(move, PlayEvent)]
+
+    best = advice.plans[0]
+    close = [plan for plan in advice.plans if best.win - plan.win <= max(plan.margin, WORTH_A_WORD)]
+    if len(close) == len(advice.plans):  # the plans that keep them may be as close, just off the list
+        return []
+    return [event for event in events(best) if all(event in events(plan) for plan in close)]
+
+
+def _event_warning(events: Sequence[Event], position: Position) -> Text:
+    when = {Phase.EPIDEMIC: "before you shuffle", Phase.ACTIONS: "this turn"}.get(position.phase, "now")
+    verb = "is" if len(events) == 1 else "are"
+    return Text(f"{listed(map(name, events))} {verb} worth playing {when}: type ? to see how.", GOOD)
+
+
+def _measured_from(rival: Plan, advice: Advice) -> Advice:
+    """The same advice with `rival` first. Both margins are to the old best, so their sum bounds the new one."""
+    idea = advice.included[0]
+    return replace(advice, plans=(rival,), included=(replace(idea, margin=idea.margin + rival.margin),))

@@ -1,0 +1,141 @@
+"""The plans shown for one position. A number, once given, means the same moves until the position changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from pandemic_search.routes.planner import plan_route
+
+from pandemic_advisor.advice.reasons import reason
+from pandemic_advisor.views.route import next_meeting
+from pandemic_data.board import City
+from pandemic_data.errors import NoAnswerError
+from pandemic_data.moves import Move
+from pandemic_data.position import Phase, Position
+from pandemic_search.advice import Advice, Followed, Plan
+from pandemic_search.explain import played
+from pandemic_search.routes.route import Route
+
+SHOWN_PLANS = 3
+BEST_ROUTE_SECONDS, OTHER_ROUTE_SECONDS, FULL_ROUTE_SECONDS = 0.12, 0.04, 0.8
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    plan: Plan
+    best: Plan  # the best plan of the search that scored this one
+    win_margin: float  # of that best plan
+    reason: str = ""
+    meeting: str | None = None
+
+    @property
+    def gap(self) -> float:
+        return self.best.win - self.plan.win
+
+    @property
+    def too_close(self) -> bool:
+        return self.gap <= self.plan.margin
+
+
+class Sheet:
+    def __init__(self, position: Position, *, timed: bool = True) -> None:
+        self.position = position
+        self.listed: list[Row] = []  # the last answer, best first
+        self.depth = self.positions = 0
+        self.followed: Followed | None = None  # how the best plan's route fares, if it wins
+        self.after_shuffle: Plan | None = None  # what follows the best plan, once Intensify is done
+        self.news = ""  # what the last answer changed
+        self._timed = timed
+        self._rows: dict[Position, Row] = {}  # by where their moves lead
+        self._routes: dict[tuple[Move, ...], Route] = {}
+
+    def has(self, number: int) -> bool:
+        return any(row.number == number for row in self._rows.values())
+
+    def row(self, number: int) -> Row:
+        numbers = {row.number: row for row in self._rows.values()}
+        if not numbers:
+            raise NoAnswerError("No plan has been shown for this position. Type ? to see the plans.")
+        if number not in numbers:
+            raise NoAnswerError(f"There is no plan {number}, only {', '.join(map(str, sorted(numbers)))}.")
+        return numbers[number]
+
+    def show(self, advice: Advice) -> None:
+        rows = [self._enter(plan, advice, first_number=1) for plan in advice.plans[:SHOWN_PLANS]]
+        changed = self.listed and self.listed[0].number != rows[0].number
+        self.news = (
+            f"More thought now prefers plan {rows[0].number} to plan {self.listed[0].number}."
+            if changed
+            else ""
+        )
+        if changed:
+            self.followed = None
+        self.listed, self.depth, self.positions = rows, advice.depth, advice.positions
+
+    def add_idea(self, plan: Plan, advice: Advice) -> Row:
+        # The first numbers are kept for the advisor's plans, so that 1 starts as its best.
+        return self._enter(plan, advice, first_number=SHOWN_PLANS + 1)
+
+    def same(self, first: Sequence[Move], second: Sequence[Move]) -> bool:
+        return self._end(first) == self._end(second)
+
+    def beaten(self, advice: Advice) -> bool:
+        """This later advice puts the plan shown as best behind another, beyond the margin."""
+        if not self.listed or advice.positions <= self.positions:
+            return False
+        best, shown = advice.plans[0], self.listed[0].plan
+        again = next((plan for plan in advice.plans if self.same(plan.moves, shown.moves)), advice.plans[-1])
+        return best.win - again.win > again.margin
+
+    def route(self, moves: tuple[Move, ...], seconds: float = BEST_ROUTE_SECONDS) -> Route | None:
+        """The route that starts with these moves. None outside the actions, or if they end the game."""
+        if (
+            self.position.phase is not Phase.ACTIONS
+            or played(self.position, moves).phase is not Phase.ACTIONS
+        ):
+            return None
+        if moves not in self._routes:
+            self._routes[moves] = plan_route(
+                self.position, seconds=seconds if self._timed else None, after=moves
+            )
+        return self._routes[moves]
+
+    def full_route(self, moves: tuple[Move, ...]) -> Route | None:
+        """The same, solved again with more time if the quick solve beside the advice ran out of it."""
+        quick = self.route(moves)
+        if quick and quick.timed_out and self._timed:
+            del self._routes[moves]
+            self.followed = None
+        return self.route(moves, FULL_ROUTE_SECONDS)
+
+    def path(self) -> tuple[tuple[City, City], ...]:
+        """Each leg that a pawn travels in the best plan shown."""
+        legs, position = [], self.position
+        for move in self.listed[0].plan.moves if self.listed else ():
+            before, position = position, played(position, [move])
+            for old, new in zip(before.players, position.players, strict=True):
+                if old.city is not new.city:
+                    legs.append((old.city, new.city))
+        return tuple(legs)
+
+    def _end(self, moves: Sequence[Move]) -> Position:
+        # Lines that differ only in their order, or in actions wasted, are one plan.
+        return replace(played(self.position, moves), actions_left=0, operations_flight_used=False)
+
+    def _enter(self, plan: Plan, advice: Advice, first_number: int) -> Row:
+        end, best = self._end(plan.moves), advice.plans[0]
+        if old := self._rows.get(end):
+            row = replace(
+                old, plan=replace(plan, moves=old.plan.moves), best=best, win_margin=advice.win_margin
+            )
+        else:
+            taken = {row.number for row in self._rows.values()}
+            number = next(n for n in count(first_number) if n not in taken)
+            route = self.route(plan.moves, BEST_ROUTE_SECONDS if plan is best else OTHER_ROUTE_SECONDS)
+            meeting = next_meeting(route, self.position) if route else None
+            row = Row(
+                number, plan, best, advice.win_margin, reason(self.position, plan.moves, meeting), meeting
+            )
+        self._rows[end] = row
+        return row

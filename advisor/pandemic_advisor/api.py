@@ -1,0 +1,143 @@
+"""The public functions. Each takes a game and returns what its command prints with --json."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from pandemic_data.log import Game
+
+from pandemic_advisor.limits import check_budget
+from pandemic_data import files, jsonio
+from pandemic_data.board import Color, Role
+from pandemic_data.errors import IllegalError, PandemicError
+from pandemic_data.names import STANDARD, Names
+from pandemic_data.position import Position
+from pandemic_search.advice import Budget, Followed, Plan
+from pandemic_search.routes.route import Route
+
+if TYPE_CHECKING:
+    from pandemic_advisor.advice.sheet import Sheet
+
+Source = str | PathLike[str] | TextIO | Mapping[str, Any]
+Json = dict[str, Any]
+
+
+def position(game: Source) -> Json:
+    """The position where the game stands, which every function here also accepts as a game.
+
+    A game is the name of a log or of a JSON position, an open text file of either, or a position itself.
+    """
+    return jsonio.position_to_json(files.position_of(load(game)))
+
+
+def risk(game: Source) -> Json:
+    """The odds from now until the next player acts, if no more actions or events are played."""
+    return risk_json(files.position_of(load(game)))
+
+
+def advise(
+    game: Source,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Json:
+    """Ranked plans for the choice at hand. With `nodes` and no `seconds`, a seed repeats its answer."""
+    from pandemic_advisor.advice.adviser import Adviser
+
+    budget = Budget(seconds=seconds, nodes=nodes, depth=depth, threads=threads, seed=seed)
+    check_budget(budget)
+    return advice_json(Adviser(budget, background=False).consult(files.decision_of(load(game))))
+
+
+def route(game: Source, color: str | None = None, collector: str | None = None) -> Json:
+    """The plan for the remaining cures, or for one colour, perhaps collected by one role."""
+    from pandemic_advisor.advice.adviser import Adviser
+
+    now = files.position_of(load(game))
+    return route_json(now, *Adviser(background=False).find_route(now, *route_question(now, color, collector)))
+
+
+def meet(game: Source, first: str, second: str) -> Json:
+    """The soonest meeting of two roles, in the form of a route."""
+    from pandemic_search.routes.planner import plan_meeting
+
+    now = files.position_of(load(game))
+    return route_json(now, plan_meeting(now, seat_of(now, first), seat_of(now, second)))
+
+
+def load(game: Source, names: Names = STANDARD) -> Game | Position:
+    if isinstance(game, Mapping):
+        return jsonio.position_from_json(dict(game))
+    if isinstance(game, str | PathLike):
+        return files.load(Path(game), names)
+    return files.loads(game.read(files.MAX_BYTES + 1), names)
+
+
+def seat_of(now: Position, role: str, names: Names = STANDARD) -> int:
+    found = names.find(role, kinds=(Role,))
+    if (seat := now.seat(found)) is None:
+        raise IllegalError(f"Nobody is the {now.name(found)} in this game.")
+    return seat
+
+
+def route_question(
+    now: Position, color: str | None, collector: str | None, names: Names = STANDARD
+) -> tuple[Color | None, int | None]:
+    if collector is not None and color is None:
+        raise PandemicError("Name the colour that this role is to collect.")
+    return (
+        None if color is None else names.find(color, kinds=(Color,)),
+        None if collector is None else seat_of(now, collector, names),
+    )
+
+
+def risk_json(now: Position) -> Json:
+    from pandemic_search.explain import risk_of
+
+    odds = risk_of(now)
+    return {
+        "outbreak": odds.outbreak,
+        "expected_outbreaks": odds.expected_outbreaks,
+        "epidemic": odds.epidemic,
+        "loss": odds.loss,
+        "cities": {now.name(city): chance for city, chance in odds.cities.items()},
+        "exact": odds.exact,
+    }
+
+
+def advice_json(sheet: "Sheet") -> Json:
+    now, best = sheet.position, sheet.listed[0]
+
+    def moves(plan: Plan) -> list[Json]:
+        return [jsonio.move_to_json(move, now.edition) for move in plan.moves]
+
+    route = sheet.route(best.plan.moves)
+    return {
+        "phase": str(now.phase),
+        "depth": sheet.depth,
+        "positions": sheet.positions,
+        "win_margin": best.win_margin,
+        "plans": [
+            {
+                "moves": moves(row.plan),
+                "win": row.plan.win,
+                "margin": row.plan.margin,
+                "outbreak": row.plan.outbreak,
+                "reason": row.reason,
+            }
+            for row in sheet.listed
+        ],
+        "route": route and route_json(now, route, sheet.followed),
+        "after_shuffle": sheet.after_shuffle and moves(sheet.after_shuffle),
+    }
+
+
+def route_json(now: Position, route: Route, followed: Followed | None = None) -> Json:
+    from pandemic_advisor.views import route as route_views
+
+    return {**route_views.route_json(route, now), "followed": followed and asdict(followed)}
