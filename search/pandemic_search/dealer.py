@@ -1,0 +1,175 @@
+"""Seeded games played through the plain rules. Only the dealer sees the shuffled decks."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pandemic_data import moves as m
+from pandemic_data.board import (
+    CITIES,
+    EPIDEMIC,
+    FORECAST_CARDS,
+    PLAYER_COUNTS,
+    ROLES_OF,
+    SETUP_CUBES,
+    City,
+    DrawnCard,
+    Edition,
+    Role,
+    starting_hand_size,
+)
+from pandemic_data.decks import all_cards, starting_piles
+from pandemic_data.entries import AddPlayer, Entry, First, New
+from pandemic_data.errors import IllegalError
+from pandemic_data.legal import legal_moves
+from pandemic_data.log import HEADER
+from pandemic_data.notation import format_entry
+from pandemic_data.position import Phase, Position, Result
+from pandemic_data.rules import apply, has_choice, intensify, settle
+from pandemic_data.setup import first_players
+
+Chooser = Callable[[Position], Sequence[m.Move]]
+
+
+@dataclass(frozen=True)
+class Dealt:
+    text: str  # the log
+    result: Result
+    position: Position  # the last
+    turns: int
+
+
+class _Dealer:
+    def __init__(
+        self,
+        seed: int,
+        players: int,
+        epidemics: int,
+        roles: Sequence[Role] | None,
+        events: bool,
+        edition: Edition,
+    ) -> None:
+        if players not in PLAYER_COUNTS or (roles is not None and len(roles) != players):
+            raise IllegalError("A game has 2, 3 or 4 players, with one role each.")
+        self.position, self.lines = Position(), [HEADER]
+        self.enter(New(epidemics, events, edition))
+
+        rng = random.Random(f"deal {seed} {players} {epidemics}")
+        cards = sorted(all_cards(events))
+        rng.shuffle(cards)
+        hands = [tuple(cards.pop() for _ in range(starting_hand_size(players))) for _ in range(players)]
+        self.deck: list[DrawnCard] = []
+        for pile in starting_piles(players, epidemics, events):
+            part: list[DrawnCard] = [cards.pop() for _ in range(pile.size - 1)]
+            part.insert(rng.randrange(pile.size), EPIDEMIC)
+            self.deck += part
+        self.infections = rng.sample(CITIES, len(CITIES))
+        # Fixed beforehand, so that two ways of playing one deal meet nearly the same shuffles.
+        self.shuffles = [rng.sample(CITIES, len(CITIES)) for _ in range(epidemics)]
+
+        for role, hand in zip(roles or rng.sample(ROLES_OF[edition], players), hands, strict=True):
+            self.enter(AddPlayer(role, hand))
+        if len(seats := first_players(self.position)) > 1:
+            self.enter(First(seats[0]))
+        self.enter(m.Infect(self.flip(len(SETUP_CUBES))))
+
+    def enter(self, entry: Entry) -> None:
+        after = apply(self.position, entry)
+        if not isinstance(entry, m.Forecast):  # the line with its cards says as much
+            self.lines.append(format_entry(entry, self.position))
+        self.position = after
+
+    def flip(self, count: int) -> tuple[City, ...]:
+        return tuple(self.infections.pop(0) for _ in range(count))
+
+    def ask(self, choose: Chooser) -> None:
+        """Play replies until one ends without a Forecast."""
+        while has_choice(self.position):
+            for move in choose(self.position):
+                if not self.position.result:
+                    self.enter(move)
+            if self.position.phase is not Phase.FORECAST:
+                return
+            self.enter(m.ForecastSeen(tuple(sorted(self.flip(FORECAST_CARDS)))))
+            reply = choose(self.position)
+            if len(reply) != 1 or not isinstance(reply[0], m.Arrange):
+                raise IllegalError("A Forecast is answered with one new order.")
+            self.enter(reply[0])
+            self.infections[:0] = reply[0].order
+
+    def advance(self) -> None:
+        """Take the step that follows once the players have had their say."""
+        position = self.position
+        if position.phase is Phase.ACTIONS:
+            count = 2 if len(self.deck) > 1 else 0
+            self.enter(m.Draw(tuple(self.deck.pop(0) for _ in range(count))))
+        elif position.phase is Phase.EPIDEMIC_CARD:
+            self.enter(m.EpidemicCard(self.infections.pop()))
+        elif position.phase is Phase.EPIDEMIC:
+            order = self.shuffles[position.epidemics_drawn - 1]
+            self.infections[:0] = [city for city in order if city in position.infection_discard]
+            self.position = intensify(position)
+        elif position.phase is Phase.INFECT:
+            self.position = settle(position)
+            if self.position.phase is Phase.INFECT:
+                self.enter(m.Infect(self.flip(1)))
+
+
+def opening(
+    seed: int,
+    players: int,
+    epidemics: int,
+    *,
+    roles: Sequence[Role] | None = None,
+    events: bool = True,
+    edition: Edition = Edition.SECOND,
+) -> Position:
+    """The first position of the game that `play_game` deals."""
+    return _Dealer(seed, players, epidemics, roles, events, edition).position
+
+
+def play_game(
+    choose: Chooser,
+    seed: int,
+    players: int,
+    epidemics: int,
+    *,
+    roles: Sequence[Role] | None = None,
+    events: bool = True,
+    edition: Edition = Edition.SECOND,
+) -> Dealt:
+    """Play one deal to its end. `choose` is asked as an engine is, and an illegal reply raises."""
+    dealer = _Dealer(seed, players, epidemics, roles, events, edition)
+    while dealer.position.result is None:
+        if dealer.position.phase is not Phase.EPIDEMIC_CARD:  # the engine protocol has no such question
+            dealer.ask(choose)
+        dealer.advance()
+    last = dealer.position
+    assert last.result
+    return Dealt("".join(f"{line}\n" for line in dealer.lines), last.result, last, last.turn_number)
+
+
+def random_chooser(seed: int) -> Chooser:
+    """Plays any legal moves, with a lean to treats and cures. The kind is picked first, then the move."""
+    rng = random.Random(seed)
+    weights: dict[type, float] = {m.Cure: 50, m.Treat: 10, m.Drive: 4, m.DirectFlight: 0.3}
+
+    def choose(position: Position) -> list[m.Move]:
+        reply: list[m.Move] = []
+        while moves := legal_moves(position):
+            must = position.phase is Phase.FORECAST or (
+                position.over_limit and position.phase is not Phase.EPIDEMIC
+            )
+            acting = position.phase is Phase.ACTIONS and position.actions_left
+            if not must and rng.random() < (0.02 if acting else 0.85):
+                break
+            kinds = list(dict.fromkeys(map(type, moves)))
+            odds = [0.1 if issubclass(k, m.PlayEvent) else weights.get(k, 1) for k in kinds]
+            (kind,) = rng.choices(kinds, odds)
+            reply.append(rng.choice([move for move in moves if type(move) is kind]))
+            if kind in (m.Forecast, m.Arrange):
+                break
+            position = apply(position, reply[-1])
+        return reply
+
+    return choose

@@ -1,0 +1,121 @@
+"""Positions and games for tests."""
+
+from dataclasses import replace
+from functools import cache
+
+from pandemic_data.board import COLOR_OF, City, Event, Role, Unknown
+from pandemic_data.decks import ALL_CITIES, all_cards, merged, piles_at
+from pandemic_data.log import replay
+from pandemic_data.names import STANDARD
+from pandemic_data.notation import parse_entry
+from pandemic_data.position import Cubes, Phase, Player, Position
+from pandemic_data.rules import apply, settle
+from pandemic_data.validity import faults
+from pandemic_search.dealer import play_game, random_chooser
+
+TABLES = [(players, epidemics) for players in (2, 3, 4) for epidemics in (4, 5, 6)]
+
+OPENING = """\
+new 5
+player medic moscow manila
+player scientist london madrid
+player researcher bogota lagos
+player dispatcher osaka airlift
+first medic
+infect chicago cairo tokyo miami paris delhi lima seoul essen
+"""
+
+
+def cards(text):
+    """`cards("paris new-york airlift unknown-red")`"""
+    return tuple(STANDARD.find(word, (City, Event, Unknown)) for word in text.split())
+
+
+def cities(text):
+    return frozenset(cards(text))
+
+
+def player(role, city="atlanta", *hand, stored=None):
+    """`player("medic", "cairo", "paris airlift")`, or the same with enum members."""
+    held = [card for item in hand for card in (cards(item) if type(item) is str else [item])]
+    return Player(STANDARD.find(role, (Role,)), STANDARD.find(city, (City,)), tuple(held), stored)
+
+
+def table(*players, cubes=None, top=(), bottom=(), cards_left=None, **fields):
+    """A valid position in the actions, with each card that is not named left in its deck.
+
+    `cubes` maps a city, or a city and a colour, to a count. `top` and `bottom` are infection layers.
+    `cards_left` cuts the player deck short, and the cards drawn so far count as discarded.
+    Any other field of Position can be given. A set of cities can be given as words, as for `cards`.
+    """
+
+    def as_set(value):
+        return cities(value) if isinstance(value, str) else frozenset(value)
+
+    for key in ("stations", "cured", "infection_discard", "player_discard", "player_deck"):
+        if key in fields:
+            fields[key] = as_set(fields[key])
+    if not isinstance(cubes, Cubes):
+        counts = {}
+        for key, count in (cubes or {}).items():
+            city = STANDARD.find(key[0] if isinstance(key, tuple) else key, (City,))
+            counts[city, key[1] if isinstance(key, tuple) else COLOR_OF[city]] = count
+        cubes = Cubes().updated(counts)
+    players = players or (player("scientist"), player("researcher"))
+    position = Position(**{"phase": Phase.ACTIONS, "players": players, "cubes": cubes, **fields})
+
+    if "infection_deck" not in fields:
+        top, bottom = [*map(as_set, top)], [*map(as_set, bottom)]
+        rest = ALL_CITIES.difference(position.infection_discard, *top, *bottom)
+        position = replace(position, infection_deck=tuple(filter(None, (*top, rest, *bottom))))
+
+    held = {card for p in players for card in (*p.hand, p.stored)}
+    unseen = sorted(fields.get("player_deck", all_cards(position.events) - held - position.player_discard))
+    to_come = position.epidemics - position.epidemics_drawn - position.epidemics_pending
+    if "piles" not in fields:
+        most = len(unseen) - position.unknown_cards + to_come
+        heights = range(most, -1, -1) if cards_left is None else [cards_left]
+        fits = (piles for height in heights if (piles := piles_at(position, height, to_come)))
+        position = replace(position, piles=next(fits, merged(heights[0], to_come)))
+    keep = sum(pile.size - pile.epidemics for pile in position.piles) + position.unknown_cards
+    unseen.sort(key=lambda card: isinstance(card, City))  # so that no event lands in the discards
+    position = replace(
+        position,
+        player_deck=frozenset(unseen[:keep]),
+        player_discard=position.player_discard.union(unseen[keep:]),
+    )
+    assert not faults(position), faults(position)
+    return position
+
+
+def after(position, *lines):
+    """The position after these entries in their long form, without a last Intensify or quiet night."""
+    for line in lines:
+        position = apply(position, parse_entry(line, settle(position)))
+    return position
+
+
+@cache
+def played(seed, players=4, epidemics=5, **options):
+    """A whole game of random legal moves, as a Game. The options are those of `play_game`."""
+    return replay(play_game(random_chooser(seed), seed, players, epidemics, **options).text)
+
+
+def games(count, first_seed=0):
+    """Random games, taking the nine tables in turn."""
+    return [played(seed, *TABLES[seed % len(TABLES)]) for seed in range(first_seed, first_seed + count)]
+
+
+def positions(seed, players=4, epidemics=5, **options):
+    """Every position of a random game between its set-up and its end, in any phase."""
+    game = played(seed, players, epidemics, **options)
+    found = dict.fromkeys(p for step in game.steps for p in (step.after, step.settled))
+    return [p for p in found if p.phase not in (Phase.SETUP, Phase.OVER)]
+
+
+def turn_starts(seed, players=4, epidemics=5, **options):
+    """The first position of each turn of a random game."""
+    firsts = {}
+    for position in positions(seed, players, epidemics, **options):
+        firsts.setdefault(position.turn_number, position)
+    return list(firsts.values())
