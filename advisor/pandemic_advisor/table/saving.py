@@ -1,0 +1,104 @@
+"""The file behind an open game: locked against a second copy, and only ever replaced whole."""
+
+import os
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pandemic_data.errors import PandemicError
+
+
+class InUseError(PandemicError):
+    """Another copy of the program has this game open."""
+
+
+def unused_path(folder: Path, stem: str) -> Path:
+    """A name for a new log that no file, and no other copy of the program, has taken."""
+    dated = f"{stem}-{datetime.now():%Y-%m-%d-%H%M}"
+    paths = (folder / (f"{dated}-{n}.log" if n > 1 else f"{dated}.log") for n in count(1))
+    return next(
+        path for path in paths if not os.path.lexists(path) and not os.path.lexists(_beside(path, "lock"))
+    )
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(f".{path.name}.{suffix}")
+
+
+class GameFile:
+    """Make one before reading the log, so that nobody writes between the reading and the lock."""
+
+    def __init__(self, path: Path) -> None:
+        # Links are followed: two names for one game share a lock, and a rewrite leaves the link alone.
+        self.path = Path(os.path.realpath(path))
+        if os.path.exists(self.path) and not self.path.is_file():  # noqa: PTH110 (Path.exists can raise)
+            raise PandemicError(f"{path} is not a file that a game can be saved in.")
+        self._lock = FileLock(_beside(self.path, "lock"), timeout=0)
+        # Where no lock can be made nothing can be saved either, and `write` says so.
+        with suppress(OSError):
+            self._take_lock()
+        self._stamp = self._stamp_now()
+
+    @property
+    def exists(self) -> bool:
+        return self._stamp is not None
+
+    def write(self, text: str) -> Path | None:
+        """Put the text on disk, or raise OSError and leave the old text whole.
+
+        If something else has changed the file meanwhile, that version is copied aside and its path returned.
+        """
+        self._take_lock()
+        stamp, aside = self._stamp_now(), None
+        if stamp and not os.access(self.path, os.W_OK):
+            raise PermissionError(f"{self.path.name} is read-only")
+        if stamp and stamp != self._stamp:
+            aside = unused_path(self.path.parent, f"{self.path.stem}-edited")
+            shutil.copy(self.path, aside)
+            self._stamp = stamp
+        draft = _beside(self.path, "tmp")
+        try:
+            draft.unlink(missing_ok=True)
+            with draft.open("x", encoding="utf-8") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if stamp:
+                shutil.copymode(self.path, draft)
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
+        self._stamp = self._stamp_now()
+        self._sync_folder()
+        return aside
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def _take_lock(self) -> None:
+        if self._lock.is_locked:
+            return
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InUseError(f"{self.path} is open in another copy of pandemic-advisor.") from None
+
+    def _stamp_now(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_size, status.st_mtime_ns
+
+    def _sync_folder(self) -> None:
+        """Make the rename outlast a power cut. Windows and some network drives cannot sync a folder."""
+        with suppress(OSError):
+            folder = os.open(self.path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)

@@ -1,0 +1,207 @@
+"""Types logs into the prompt as a practised player would, and counts the keys."""
+
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from pandemic_advisor.advice.adviser import Adviser
+from pandemic_advisor.table import app  # noqa: F401 (it fills the command table)
+from pandemic_advisor.table.cursor import Vocabulary
+from pandemic_advisor.table.saving import GameFile
+from pandemic_advisor.table.session import Session
+from pandemic_advisor.table.slips import swapped
+from pandemic_advisor.views.words import LETTER
+from pandemic_data import entries as e
+from pandemic_data import moves as m
+from pandemic_data.board import EPIDEMIC, City, Edition, Role, color_of
+from pandemic_data.errors import PandemicError
+from pandemic_data.log import Game, Step, replay
+from pandemic_data.names import STANDARD
+from pandemic_data.notation import format_entry
+from pandemic_data.position import Phase, Position
+
+VOCABULARY = Vocabulary(STANDARD)
+
+
+def _short(position: Position, *things: StrEnum | int | None) -> str:
+    """Names by their first three letters, or four for San Francisco and Santiago. A number is a seat."""
+    named = (position.players[t].role if isinstance(t, int) else t for t in things if t is not None)
+    return " ".join("e" if t is EPIDEMIC else VOCABULARY.shortest(t, position.edition) for t in named)
+
+
+def _action(move: m.Action, position: Position) -> str:
+    here, hand = position.current.city, position.current.hand
+    match move:
+        case m.PawnMove(pawn, to):
+            verb = {"direct": "f ", "charter": "ch "}.get(move.verb, "")
+            who = "" if pawn == position.turn else f"@{_short(position, pawn)} "
+            return f"{who}{verb}{_short(position, to)}"
+        case m.OperationsFlight(to, card):
+            return f"o {_short(position, to, card)}"
+        case m.Build(remove):
+            return f"b {_short(position, remove)}"
+        case m.Treat(color):
+            return "t" if len(position.cubes.at(here)) == 1 else f"t:{LETTER[color].lower()}"
+        case m.ShareKnowledge(player, card):
+            verb, giver = ("g", position.turn) if isinstance(move, m.Give) else ("tk", player)
+            named = position.players[giver].role is Role.RESEARCHER
+            return f"{verb} {_short(position, player, card if named else None)}"
+        case m.Cure(cards) if set(cards) <= set(hand):
+            spare = [
+                c
+                for c in hand
+                if isinstance(c, City) and color_of(c) is color_of(cards[0]) and c not in cards
+            ]
+            return f"c keep {_short(position, *spare)}" if spare else "c"
+        case m.Cure(cards):
+            return f"c {_short(position, *cards)}"
+        case m.Store(event):
+            return f"store {_short(position, event)}"
+
+
+def short_form(entry: e.Entry, position: Position) -> str:
+    """An entry as the guide teaches it, at the stage where it needs no verb."""
+    if isinstance(entry, m.Action):
+        return _action(entry, position).strip()
+    match entry:
+        case e.New(epidemics, True, Edition.SECOND, False):
+            return str(epidemics)
+        case e.AddPlayer(role, hand):
+            return _short(position, role, *hand)
+        case e.Pass():
+            return "p"
+        case m.Draw(cards) if cards:
+            return _short(position, *sorted(cards, key=lambda card: card is EPIDEMIC))
+        case m.EpidemicCard(city):
+            return _short(position, city)
+        case m.Infect(cities):
+            return _short(position, *cities)
+        case m.Discard(_, card):
+            return f"x {_short(position, card)}"
+        case m.Airlift(pawn, to, by=None):
+            return f"air {_short(position, pawn, to)}"
+        case m.GovernmentGrant(city, remove, by=None):
+            return f"gov {_short(position, city, remove)}"
+        case m.OneQuietNight(by=None):
+            return "oqn"
+        case m.ResilientPopulation(city, by=None):
+            return f"rp {_short(position, city)}"
+        case m.ForecastSeen(cities):
+            return f"seen {_short(position, *cities)}"
+        case m.Arrange(order):
+            return f"{'for ' * (position.phase is not Phase.FORECAST)}{_short(position, *order)}"
+    return format_entry(entry, position)
+
+
+def _line_key(step: Step) -> object:
+    """Steps in a row with the same key go on one line."""
+    if isinstance(step.entry, m.Action | e.Pass | m.Infect):
+        return step.before.turn_number, step.before.phase
+    return "draw" if isinstance(step.entry, m.Draw | m.EpidemicCard) else step.line
+
+
+def typed_lines(game: Game) -> list[str]:
+    """The lines that enter this game."""
+    lines, after_actions = list[str](), False
+    for _, group in groupby(game.steps, _line_key):
+        steps = list(group)
+        first = steps[0]
+        if isinstance(first.entry, m.Draw) and first.before.actions_left:
+            lines.append(f"{lines.pop()} p" if after_actions else "p")
+        words = (short_form(step.entry, step.before) for step in steps)
+        runs = [(word, len(list(run))) for word, run in groupby(words)]
+        lines.append(" ".join(word * n if word == "t" else " ".join([word] * n) for word, n in runs))
+        after_actions = isinstance(first.entry, m.Action)
+    return lines
+
+
+@contextmanager
+def scratch_session(adviser: Adviser | None = None) -> Iterator[Session]:
+    """A session whose game is saved in a folder that goes away with it."""
+    with TemporaryDirectory() as folder, closing(GameFile(Path(folder) / "game.log")) as file:
+        yield Session(Game(), file, VOCABULARY, adviser or Adviser(background=False))
+
+
+def _type(session: Session, line: str) -> int:
+    if session.submit(line).refused:
+        raise AssertionError(f"The prompt refused {line!r} after:\n{session.game.text}")
+    return len(line) + 1
+
+
+def _same_table(one: Game, other: Game) -> bool:
+    return one.position == other.position and not one.unfit
+
+
+def _typos(game: Game, rng: random.Random) -> Iterator[tuple[Game, Step, City, City]]:
+    """The game with one infection card of its first half typed as another that the rules let pass."""
+    steps = [step for step in game.steps[: len(game.steps) // 2 + 1] if isinstance(step.entry, m.Infect)]
+    for _ in range(200):
+        step = rng.choice(steps)
+        assert isinstance(step.entry, m.Infect)
+        right, wrong = rng.choice(step.entry.cities), rng.choice(list(City))
+        try:
+            mistyped = game.mend(step.line, swapped(step.entry, right, wrong))
+        except PandemicError:
+            continue
+        if wrong is not right:
+            yield mistyped, step, wrong, right
+
+
+def _mending_keys(session: Session, rng: random.Random) -> int:
+    """Plant an old typo, play on for as long as it goes unnoticed, and mend it."""
+    game = session.game
+    mistyped, step, wrong, right = next(_typos(game, rng))
+    noticed = mistyped.unfit[0].line if mistyped.unfit else len(game.lines) + 1
+    session.game = mistyped.until(noticed)
+    keys = _type(session, f"fix {_short(game.position, wrong, right)}")
+    for number, offer in enumerate(session.offers, 1):
+        if offer.lines[0].startswith("fix") and offer.lines[0].endswith(f" {step.line}"):
+            keys += _type(session, str(number))
+    if not _same_table(session.game, game.until(noticed)):
+        raise AssertionError(f"The typo in line {step.line} was not mended:\n{session.game.text}")
+    return keys
+
+
+@dataclass(frozen=True)
+class KeyCount:
+    """Enter counts as a key. `setups` and `mends` have one count for each game."""
+
+    turns: int
+    turn_keys: int
+    setups: tuple[int, ...]
+    mends: tuple[int, ...]
+
+    @property
+    def per_turn(self) -> float:
+        return self.turn_keys / self.turns
+
+    def __str__(self) -> str:
+        return (
+            f"{len(self.setups)} games, {self.turns} turns: {self.per_turn:.1f} keys a turn; "
+            f"set-up {mean(self.setups):.0f} (at most {max(self.setups)}); "
+            f"an old typo {mean(self.mends):.0f} (at most {max(self.mends)})"
+        )
+
+
+def count_keys(logs: Iterable[str]) -> KeyCount:
+    """Type each log in short forms, never using a plan's number, and check that the same game results."""
+    turns, turn_keys, setups, mends = 0, 0, [], []
+    for seed, game in enumerate(map(replay, logs)):
+        with scratch_session() as session:
+            setups.append(0)
+            for line in typed_lines(game):
+                if session.game.position.phase is Phase.SETUP or line.startswith("first "):
+                    setups[-1] += _type(session, line)
+                else:
+                    turn_keys += _type(session, line)
+            if not _same_table(session.game, game):
+                raise AssertionError(f"The short forms gave another game:\n{session.game.text}")
+            turns += game.position.turn_number
+            mends.append(_mending_keys(session, random.Random(seed)))
+    return KeyCount(turns, turn_keys, tuple(setups), tuple(mends))
