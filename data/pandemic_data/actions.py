@@ -183,7 +183,10 @@ def _store(draft: Draft, move: m.Store) -> None:
         raise IllegalError("Only the Contingency Planner stores an event.")
     if me.stored:
         raise IllegalError(f"The Contingency Planner already stores {me.stored}.")
-    if move.card not in position.player_discard:
+    unlisted = move.card in position.player_deck and position.unknown_discards > 0
+    if move.card not in position.player_discard and not unlisted:
         raise IllegalError(f"{move.card} is not in the player discards.")
-    draft.set(player_discard=position.player_discard - {move.card})
+    draft.set(
+        player_discard=position.player_discard - {move.card}, player_deck=position.player_deck - {move.card}
+    )
     draft.seat_player(position.turn, Player(me.role, me.city, me.hand, move.card))

@@ -77,6 +77,8 @@ def correct(draft: Draft, entry: e.Correction) -> None:
         case e.SetInfectionDiscard(cities):
             _place_infections(draft, position.infection_discard, cities)
             draft.set(infection_discard=frozenset(cities))
+            if not position.epidemics_drawn and len(position.infection_deck) == 1:
+                draft.set(layers_known=True)  # before the first epidemic there is nothing to remember
         case e.SetInfectionRemoved(cities):
             _place_infections(draft, decks.removed_infections(position), cities)
         case e.SetInfectionDeck(layers):
@@ -184,10 +186,12 @@ def _set_stored(draft: Draft, card: Event | None) -> None:
     _balance(draft)
 
 
-def _place_infections(draft: Draft, old: Iterable[City], new: Collection[City]) -> None:
+def _place_infections(draft: Draft, old: Collection[City], new: Collection[City]) -> None:
     """Free the `new` cards from wherever they are. The rest of `old` goes back among the next to come."""
     position = draft.position
     _check_once(draft, new)
+    if len(position.infection_deck) > 1 and set(old).difference(new):
+        draft.set(layers_known=False)
     layers = (decks.next_infections(position).union(old), *position.infection_deck[1:])
     draft.set(
         infection_deck=decks.without(layers, new),

@@ -1,6 +1,6 @@
 """Positions and moves as JSON objects."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import fields
 from enum import StrEnum
 from typing import Any, TypeVar
@@ -221,10 +221,13 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
     )
     deck, discard = top.set("player_deck", City, Event), top.set("player_discard", City, Event)
     held = (card for player in players for card in (*player.hand, player.stored))
-    events = top.get("events", bool, any(type(card) is Event for card in (*held, *discard, *deck)))
     epidemics = top.number("epidemics", max(EPIDEMIC_COUNTS), least=min(EPIDEMIC_COUNTS))
     phase = top.choice("phase", Phase)
-    guess = _turn_number(len(players), epidemics, events, piles, phase)
+    # If all five events were stored and played, only the odd count of other cards drawn shows them.
+    in_sight = any(type(card) is Event for card in (*held, *discard, *deck))
+    events = top.get("events", bool, in_sight or _drawn(players, epidemics, False, piles) % 2 == 1)
+    drawn = 0 if phase is Phase.SETUP else _drawn(players, epidemics, events, piles)
+    guess = max(1, drawn // 2 + (phase in (Phase.ACTIONS, Phase.FORECAST)))
     position = Position(
         phase=phase,
         result=None if top.data.get("result") is None else top.choice("result", Result),
@@ -242,7 +245,7 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
         outbreaks=top.number("outbreaks", MAX_OUTBREAKS),
         epidemics=epidemics,
         epidemics_drawn=top.number("epidemics_drawn", epidemics),
-        epidemics_pending=top.number("epidemics_pending", epidemics, 0),
+        epidemics_pending=top.number("epidemics_pending", 2, 0),
         player_deck=deck,
         piles=piles,
         player_discard=discard,
@@ -259,12 +262,10 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
     return position
 
 
-def _turn_number(players: int, epidemics: int, events: bool, piles: Iterable[Pile], phase: Phase) -> int:
-    """The turn that the height of the deck implies, for a position that does not say."""
-    if players not in PLAYER_COUNTS or phase is Phase.SETUP:
-        return 1
-    drawn = sum(p.size for p in starting_piles(players, epidemics, events)) - sum(p.size for p in piles)
-    return max(1, drawn // 2 + (phase in (Phase.ACTIONS, Phase.FORECAST)))
+def _drawn(players: Sized, epidemics: int, events: bool, piles: Iterable[Pile]) -> int:
+    """How many cards have left the player deck since the set-up."""
+    start = starting_piles(len(players), epidemics, events)
+    return sum(pile.size for pile in start) - sum(pile.size for pile in piles)
 
 
 def move_to_json(move: m.Move, edition: Edition = Edition.SECOND) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """A game is its log: the lines as they are saved, and the position that each one leads to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from pandemic_data import rules
 from pandemic_data.entries import Correction, Entry, Forced, Pass
@@ -78,9 +80,10 @@ class Game:
         found = []
         for number, line in enumerate(self.lines, 1):
             if line.startswith(UNFIT):
-                text, reason = line.removeprefix(UNFIT), "It waits for an earlier line that does not fit."
+                text, reason = line.removeprefix(UNFIT), "It waited for an earlier line that did not fit."
+                earlier = bisect_left(self.steps, number, key=attrgetter("line"))
                 try:
-                    self.until(number).then(text)
+                    Game((), self.steps[:earlier], self.names)._step(text, number)
                 except PandemicError as error:
                     reason = error.message
                 found.append(Unfit(number, text, reason))
@@ -89,7 +92,9 @@ class Game:
     def then(self, typed: Typed) -> "Game":
         """The game with one more entry, written in its long form."""
         step = self._step(typed, len(self.lines) + 1)
-        return self._with(format_entry(step.entry, step.before), step)
+        line = format_entry(step.entry, step.before)
+        check_length(line)
+        return Game((*self.lines, line), (*self.steps, step), self.names)
 
     def undo(self) -> "Game":
         """The game without its last entry. Comments stay."""
@@ -113,7 +118,7 @@ class Game:
         if comment and len(game.lines) >= line and code.strip():
             game = replace(game, lines=(*game.lines[:-1], f"{game.lines[-1]}  #{comment}"[:MAX_LINE]))
         elif comment:
-            game = game._with(f"#{comment}")
+            game = replace(game, lines=(*game.lines, f"#{comment}"))
         return game._retried(self.lines[line:])
 
     def insert(self, line: int, new: Typed | Sequence[Typed]) -> "Game":
@@ -149,8 +154,9 @@ class Game:
         settled, more = rules.settling(after)
         return Step(line, entry, before, after, happenings + more, settled)
 
-    def _with(self, line: str, *steps: Step) -> "Game":
-        return Game((*self.lines, line), (*self.steps, *steps), self.names)
+    def _stepped(self, text: str, line: int) -> "Game":
+        """One more step, with the lines left for the caller to fill in."""
+        return Game((), (*self.steps, self._step(text, line)), self.names)
 
     def _extended(self, new: Typed | Sequence[Typed] | None) -> "Game":
         game = self
@@ -164,25 +170,31 @@ class Game:
         Without one of its cards the game is out of step, and later lines would land in the wrong turn.
         So they wait, unless the table entered them with that card already marked.
         """
-        game, hold_marked, hold_all = self, False, False
-        for line in lines:
+        game, written = self, list(self.lines)
+        hold_marked = hold_all = False
+        for number, line in enumerate(lines, len(written) + 1):
             marked, text = line.startswith(UNFIT), line.removeprefix(UNFIT)
             if not words_of(text):
-                game = game._with(line)
-            elif hold_all or (hold_marked and marked):
-                game = game._with(UNFIT + text)
+                written.append(line)
+                continue
+            written.append(UNFIT + text)
+            if hold_all or (hold_marked and marked):
+                continue
+            try:
+                game = game._stepped(text, number)
+            except PandemicError:
+                if not game._is_minor(text):
+                    hold_marked, hold_all = True, not marked
             else:
-                try:
-                    game, hold_marked = game._with(text, game._step(text, len(game.lines) + 1)), False
-                except PandemicError:
-                    if not game._is_move(text):
-                        hold_marked, hold_all = True, not marked
-                    game = game._with(UNFIT + text)
-        return game
+                written[-1], hold_marked = text, False
+        return replace(game, lines=tuple(written))
 
-    def _is_move(self, text: str) -> bool:
+    def _is_minor(self, text: str) -> bool:
+        """Whether the turns stay in step without this line."""
         try:
             entry = parse_entry(text, self.position, self.names)
+        except IllegalError:  # it names a role that nobody has, which no card does
+            return True
         except PandemicError:
             return False
         return isinstance(entry.entry if isinstance(entry, Forced) else entry, Move | Pass | Correction)
@@ -205,7 +217,7 @@ def replay(text: str, names: Names = STANDARD) -> Game:
                 )
         for number, line in enumerate(lines, 1):
             if words_of(line):
-                game = Game((), (*game.steps, game._step(line, number)), names)
+                game = game._stepped(line, number)
     except PandemicError as error:
         error.line = number
         raise

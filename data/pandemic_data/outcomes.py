@@ -26,6 +26,8 @@ def draw(draft: Draft, cards: Sequence[DrawnCard]) -> None:
     if len(cards) != 2:
         draft.forbid(f"A draw is two cards, not {len(cards)}.")
     epidemics = cards.count(EPIDEMIC)
+    if position.epidemics_pending + epidemics > 2:
+        raise IllegalError("At most two epidemics wait at once: enter their bottom cards first.")
     _cut_piles(draft, len(cards), epidemics)
     for card in cards:
         if not isinstance(card, Epidemic):

@@ -31,13 +31,13 @@ def resolve(position: Position, entry: e.Entry) -> Resolved:
     if position.phase is not Phase.ACTIONS and not precedes_intensify(position, entry):
         if position.phase is Phase.EPIDEMIC:
             outcomes.intensify(draft)
-        # Other events leave the skip for later, so that a line of them stays within its turn.
-        if not isinstance(plain, m.PlayEvent | m.Arrange | m.ForecastSeen) or (
-            isinstance(plain, m.OneQuietNight)
-        ):
+        # An event leaves the skip for later, so that a plan's events stay within its turn.
+        event = isinstance(plain, m.PlayEvent | m.Arrange | m.ForecastSeen)
+        if not event or isinstance(plain, m.OneQuietNight):
             _skip_quiet_night(draft)
     if not _fits_phase(draft.position, plain, forced=draft.forced):
-        raise IllegalError(f"That does not fit here. {awaited(draft.position)}")
+        hint = " If it is not, undo the last entry or use `set turn`." if position.result else ""
+        raise IllegalError(f"That does not fit here. {awaited(draft.position)}{hint}")
     _play(draft, plain)
     return draft.position, tuple(draft.happenings)
 

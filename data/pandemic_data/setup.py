@@ -148,7 +148,6 @@ def _resume(draft: Draft, entry: e.Resume) -> None:
     recut(draft, entry.cards_left, entry.epidemics_drawn)
     start = decks.starting_piles(len(position.players), position.epidemics, position.events)
     drawn = max(0, sum(pile.size for pile in start) - entry.cards_left)
-    draft.set(layers_known=not entry.epidemics_drawn)
     draft.begin_turn(entry.player, drawn // 2 + 1)
 
 

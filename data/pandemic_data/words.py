@@ -91,8 +91,9 @@ class Words:
     def peek(self, table: Mapping[str, T]) -> tuple[T | None, int]:
         """The longest run of words that the table knows, and its length."""
         for count in range(min(len(self.rest), _LONGEST_NAME), 0, -1):
-            run = self.rest[:count]
-            if "/" not in run and (key := "".join(map(fold, run))) in table:
+            # A stray mark such as `?` may have been meant as a card, so no name swallows it.
+            parts = [fold(word) or "?" for word in self.rest[:count] if word not in "-."]
+            if (key := "".join(parts)) in table:
                 return table[key], count
         return None, 0
 
