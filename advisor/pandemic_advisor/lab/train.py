@@ -1,0 +1,80 @@
+"""The `train` command: self-play, in a folder that keeps its checkpoint, weights and learning curve."""
+
+import csv
+import os
+import time
+from collections.abc import Callable
+from dataclasses import astuple
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+from rich.progress import MofNCompleteColumn, Progress
+
+from pandemic_data.errors import PandemicError
+from pandemic_search.training.stage import Stage
+
+if TYPE_CHECKING:
+    from pandemic_search.training.trainer import Run
+
+_SAVE_EVERY = 180  # seconds
+_RECENT_ROUNDS = 40
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Where the run is kept. A run found there goes on.")],
+    games: Annotated[
+        int | None,
+        typer.Option(min=1, help="Games in this stage. Leave it out to finish one that was stopped."),
+    ] = None,
+    rate: Annotated[float, typer.Option(min=0, help="The learning rate at the stage's start.")] = Stage.rate,
+    final_rate: Annotated[float, typer.Option(min=0, help="And at its end.")] = Stage.final_rate,
+    width: Annotated[int, typer.Option(min=1, max=64, help="The players' beam.")] = Stage.width,
+    memory: Annotated[float, typer.Option(min=0, max=1, help="Lambda of TD(lambda).")] = Stage.memory,
+    reuse: Annotated[float, typer.Option(min=1, help="Times each position is learnt from.")] = Stage.reuse,
+    threads: Annotated[int | None, typer.Option(min=1, max=256, help="All cores if left out.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For a new run.")] = 0,
+) -> None:
+    """Teach a value network by self-play, from nothing."""
+    from pandemic_search.training.checkpoint import read_checkpoint
+    from pandemic_search.training.learner import Learner
+    from pandemic_search.training.trainer import Run
+    from pandemic_search.training.trainer import train as run_stage
+
+    checkpoint = folder / "checkpoint.npz"
+    run = read_checkpoint(checkpoint) if checkpoint.exists() else Run(seed, Learner.fresh(seed))
+    if games:
+        run.begin(Stage(games, rate, final_rate, width, memory=memory, reuse=reuse))
+    if run.games == run.planned:
+        raise PandemicError("There is no stage to finish. Start one with --games, such as --games 100000.")
+    folder.mkdir(parents=True, exist_ok=True)
+    saved = time.monotonic()
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
+        task = progress.add_task("Compiling", total=run.planned, completed=run.games)
+        for point in run_stage(run, threads or os.cpu_count() or 1):
+            won = fmean(point.won for point in run.curve[-_RECENT_ROUNDS:])
+            progress.update(task, completed=point.games, description=f"Lately won {won:.1%}")
+            if time.monotonic() - saved > _SAVE_EVERY or point.games == run.planned:
+                _save(folder, run)
+                saved = time.monotonic()
+                progress.console.print(f"Saved at {point.games:,} games; lately won {won:.1%}")
+    typer.echo(f"The weights are in {folder / 'weights.npz'}. Try them with `bench --weights`.")
+
+
+def _save(folder: Path, run: "Run") -> None:
+    from pandemic_search.training.checkpoint import write_checkpoint
+    from pandemic_search.weights import write_weights
+
+    _replace(folder / "checkpoint.npz", lambda file: write_checkpoint(file, run))
+    _replace(folder / "weights.npz", lambda file: write_weights(file, run.trained()))
+    with (folder / "curve.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("games", "seconds", "won", "error"), *map(astuple, run.curve)])
+
+
+def _replace(path: Path, write: Callable[[BinaryIO], None]) -> None:
+    """A run stopped in the middle of a save still has the save before."""
+    draft = path.with_suffix(".part")
+    with draft.open("wb") as file:
+        write(file)
+    draft.replace(path)

@@ -1,0 +1,102 @@
+"""The way in to the search: a position and a budget go in, and ranked plans come out."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pandemic_data import rules
+from pandemic_data.errors import NoAnswerError
+from pandemic_data.moves import Move
+from pandemic_data.position import Phase, Position
+from pandemic_search.advice import Advice, Budget, Followed
+from pandemic_search.candidates import gather
+from pandemic_search.crew import Crew
+from pandemic_search.dealer import opening
+from pandemic_search.decision import Decision, guessed_game
+from pandemic_search.kernel import entries
+from pandemic_search.kernel.cache import mark_compiled
+from pandemic_search.kernel.convert import to_packed
+from pandemic_search.kernel.moves import NO_MOVE
+from pandemic_search.weights import SHIPPED, read_weights
+
+_UPDATE_EVERY = 0.1  # seconds
+_FOLLOW_SAMPLES = 4000
+_GUESSES = 12
+
+_lock = threading.RLock()
+_crew: Crew | None = None
+
+
+def warm_up(weights: Path | None = None) -> None:
+    """Loads the weights and the kernel, compiling it on the first launch. Other calls do so if need be."""
+    global _crew
+    with _lock:
+        if _crew and not weights:
+            return
+        crew, position = Crew(read_weights(weights or SHIPPED).weights), opening(0, 2, 4)
+        Decision(crew, position, Budget(nodes=1, threads=1), (), 1)
+        games = gather([guessed_game(position, 0, 0)] * 2)
+        entries.branch(crew.lead, games[0], games[1:])
+        entries.run_script(games, np.zeros(0, np.int64))
+        mark_compiled()
+        _crew = crew
+
+
+def _ready_crew() -> Crew:
+    warm_up()
+    assert _crew
+    return _crew
+
+
+def advise(
+    position: Position,
+    budget: Budget,
+    *,
+    include: Sequence[Sequence[Move]] = (),
+    stop: threading.Event | None = None,
+    on_update: Callable[[Advice], None] | None = None,
+    plans: int = 3,
+) -> Advice:
+    """Ranks the ways to make the choice at hand. Lines in `include` meet the same draws as the best."""
+    if not rules.has_choice(position):
+        raise NoAnswerError(rules.awaited(position))
+    with _lock:
+        decision = Decision(_ready_crew(), position, budget, [*map(tuple, include)], plans)
+        updated = 0.0
+        while not (stop and stop.is_set()) and decision.step():
+            if on_update and time.perf_counter() - updated > _UPDATE_EVERY:
+                on_update(decision.advice())
+                updated = time.perf_counter()
+        return decision.advice()
+
+
+def win_chance(position: Position) -> float:
+    """The network's word, with no search. It takes any actions left for a whole turn's."""
+    if position.phase is Phase.SETUP:
+        raise NoAnswerError(rules.awaited(position))
+    worlds = _GUESSES if position.unknown_cards else 1
+    with _lock:
+        return float(
+            _ready_crew().weigh(gather([guessed_game(position, 0, i) for i in range(worlds)])).mean()
+        )
+
+
+def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) -> Followed:
+    """Plays a route's turns through sampled draws, with nobody stopping to treat or keeping a card drawn."""
+    script = [packed for moves in turns for packed in (*map(to_packed, moves), NO_MOVE)]
+    games = np.repeat(gather([guessed_game(position, budget.seed, 0)]), _FOLLOW_SAMPLES)
+    games["seed"] = np.random.default_rng(budget.seed).integers(2**63, size=len(games))
+    with _lock:
+        crew = _ready_crew()
+        entries.run_script(games, np.array(script, np.int64))
+        wins = crew.weigh(games)
+    broke_out = games["decks"]["outbreaks"] > position.outbreaks
+    return Followed(*_mean_and_margin(wins), *_mean_and_margin(broke_out))
+
+
+def _mean_and_margin(samples: np.ndarray) -> tuple[float, float]:
+    # Samples that all agree still leave room for an outcome too rare to have come up.
+    return float(samples.mean()), float(max(1.96 * samples.std() / np.sqrt(len(samples)), 3 / len(samples)))

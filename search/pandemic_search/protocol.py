@@ -1,0 +1,29 @@
+"""An engine's side of a refereed game: one reply to each position, within a budget for the whole turn."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pandemic_data.position import Phase, Position
+from pandemic_search import engine
+from pandemic_search.advice import DEFAULT_SECONDS, Advice, Budget
+from pandemic_search.routes.planner import load_solver
+
+# An event in hand is weighed before every infection card, so those questions get less of the budget.
+_AFTER_THE_DRAW, _BETWEEN_CARDS = 0.25, 0.05
+
+
+def get_ready(budget: Budget, weights: Path | None = None) -> None:
+    """Does all the loading now, so that none of it falls in a timed reply."""
+    engine.warm_up(weights)
+    if budget.routes:
+        load_solver()
+
+
+def reply(position: Position, budget: Budget) -> Advice:
+    if budget == replace(budget, seconds=None, nodes=None, depth=None):
+        budget = replace(budget, seconds=DEFAULT_SECONDS)
+    if position.phase is not Phase.ACTIONS:
+        share = _BETWEEN_CARDS if position.infections_done else _AFTER_THE_DRAW
+        nodes = budget.nodes and max(1, round(budget.nodes * share))
+        budget = replace(budget, seconds=budget.seconds and budget.seconds * share, nodes=nodes)
+    return engine.advise(position, budget, plans=1)

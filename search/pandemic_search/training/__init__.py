@@ -1,0 +1,1 @@
+"""Teaches the value network by self-play, from nothing."""

@@ -1,0 +1,89 @@
+"""The value network in NumPy, for learning: the twin of the kernel's forward pass, with its gradient."""
+
+import numpy as np
+
+from pandemic_search.kernel.jit import Floats, dtype_of
+from pandemic_search.kernel.network import (
+    FEATURES,
+    FIRST,
+    GAME_BLOCK,
+    PLAYER_BLOCKS,
+    PLAYER_FEATURES,
+    Network,
+)
+from pandemic_search.kernel.worker import Weights
+
+ROW = 5 * FEATURES + 4 * PLAYER_FEATURES
+_ROLE_FLAGS = 7
+_SHAPES = {name: dtype_of(Network)[name].shape for name in Network.__annotations__}
+_ENDS = np.cumsum([np.prod(shape, dtype=int) for shape in _SHAPES.values()])
+
+
+def to_rows(features: Floats) -> Floats:
+    """Flattens positions' blocks, without the players' unused columns."""
+    players = features[:, PLAYER_BLOCKS:GAME_BLOCK, :PLAYER_FEATURES]
+    parts = (features[:, :PLAYER_BLOCKS], players, features[:, GAME_BLOCK])
+    return np.concatenate([part.reshape(len(features), -1) for part in parts], axis=1)
+
+
+def layers(flat: Floats) -> Weights:
+    """Named views of one long vector of weights."""
+    parts = np.split(flat, _ENDS[:-1])
+    return {name: part.reshape(shape) for (name, shape), part in zip(_SHAPES.items(), parts, strict=True)}
+
+
+def random_weights(rng: np.random.Generator) -> Floats:
+    flat = np.zeros(_ENDS[-1], np.float32)
+    weights = layers(flat)
+    for name, spread in (("first", 0.1), ("second", 0.03), ("third", 0.15), ("last", 0.1)):
+        weights[name][:] = rng.normal(0, spread, weights[name].shape)
+    weights["first"][FEATURES + PLAYER_FEATURES : 2 * FEATURES] = 0
+    weights["last_bias"][...] = -2
+    return flat
+
+
+class Pass:
+    """A forward pass over a batch of rows, kept so that its gradient can be taken."""
+
+    def __init__(self, flat: Floats, rows: Floats) -> None:
+        self.flat, self.weights = flat, layers(flat)
+        weights, size = self.weights, len(rows)
+        colors, players, self.game = np.split(rows, [4 * FEATURES, ROW - FEATURES], axis=1)
+        self.blocks = (colors.reshape(-1, FEATURES), players.reshape(-1, PLAYER_FEATURES))
+        matrices = weights["first"].reshape(4, FEATURES, FIRST)
+        self.hidden = []
+        for kind, blocks in enumerate(self.blocks):
+            sums = (blocks @ matrices[kind, : blocks.shape[1]]).reshape(size, 4, FIRST)
+            sums += (self.game @ matrices[2 + kind] + weights["first_bias"][kind])[:, None]
+            self.hidden.append(np.maximum(sums, 0, out=sums))
+        # An empty seat has no role.
+        self.hidden[1] *= self.blocks[1][:, :_ROLE_FLAGS].sum(axis=1).reshape(size, 4, 1)
+        self.pooled = np.concatenate([_sum_blocks(hidden) for hidden in self.hidden], axis=1)
+        self.second = np.maximum(self.pooled @ weights["second"] + weights["second_bias"], 0)
+        self.third = np.maximum(self.second @ weights["third"] + weights["third_bias"], 0)
+        self.log_odds: Floats = self.third @ weights["last"] + weights["last_bias"]
+        self.chances: Floats = 0.5 + 0.5 * np.tanh(self.log_odds / 2)
+
+    def gradient(self, targets: Floats) -> Floats:
+        """Of the mean cross-entropy between the chances and the targets."""
+        weights, flat = self.weights, np.zeros_like(self.flat)
+        slopes = layers(flat)
+        error = (self.chances - targets) / len(targets)
+        slopes["last"][:], slopes["last_bias"][...] = error @ self.third, error.sum()
+        error = np.outer(error, weights["last"]) * (self.third > 0)
+        slopes["third"][:], slopes["third_bias"][:] = self.second.T @ error, error.sum(axis=0)
+        error = error @ weights["third"].T * (self.second > 0)
+        slopes["second"][:], slopes["second_bias"][:] = self.pooled.T @ error, error.sum(axis=0)
+        matrices = slopes["first"].reshape(4, FEATURES, FIRST)
+        for kind, blocks in enumerate(self.blocks):
+            pooled = error @ weights["second"][kind * FIRST : (kind + 1) * FIRST].T
+            each = pooled[:, None] * (self.hidden[kind] > 0)
+            shared = _sum_blocks(each)
+            matrices[kind, : blocks.shape[1]] = blocks.T @ each.reshape(-1, FIRST)
+            matrices[2 + kind], slopes["first_bias"][kind] = self.game.T @ shared, shared.sum(axis=0)
+        return flat
+
+
+def _sum_blocks(values: Floats) -> Floats:
+    # Several times faster than NumPy's own sum over a short middle axis.
+    return values[:, 0] + values[:, 1] + values[:, 2] + values[:, 3]

@@ -1,0 +1,19 @@
+"""The settings of a stage of training."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A run of training. The learning rate falls in a straight line from `rate` to `final_rate`."""
+
+    games: int
+    rate: float = 0.002
+    final_rate: float = 0.00005
+    width: int = 2
+    exploration: float = 0.1
+    memory: float = 0.85  # lambda, for each of a turn's three steps
+    reuse: float = 8  # how many times a position is learnt from, on average
+
+    def rate_with(self, games_left: int) -> float:
+        return self.final_rate + (self.rate - self.final_rate) * games_left / self.games

@@ -1,0 +1,51 @@
+"""The weights file: the network, its format version, the layout that it was taught for, and its recipe."""
+
+import hashlib
+import json
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from pandemic_data.errors import PandemicError
+from pandemic_search.kernel.jit import dtype_of
+from pandemic_search.kernel.network import FEATURE_REVISION, Network
+from pandemic_search.kernel.worker import Weights
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("weights.npz")
+
+
+@dataclass(frozen=True)
+class Trained:
+    weights: Weights
+    recipe: dict[str, Any]
+
+
+def layout() -> str:
+    shapes = [(name, dtype_of(Network)[name].shape) for name in Network.__annotations__]
+    return hashlib.sha256(repr((FEATURE_REVISION, shapes)).encode()).hexdigest()[:12]
+
+
+def write_weights(file: BinaryIO, trained: Trained) -> None:
+    about = json.dumps({"format": FORMAT, "layout": layout(), "recipe": trained.recipe})
+    arrays: dict[str, Any] = {"about": about, **trained.weights}
+    np.savez_compressed(file, **arrays)
+
+
+def read_weights(path: Path = SHIPPED) -> Trained:
+    """Refuses weights taught for other features, which would give plausible bad advice."""
+    try:
+        with np.load(path) as file:
+            about = json.loads(str(file["about"]))
+            if (about["format"], about["layout"]) != (FORMAT, layout()):
+                raise PandemicError(
+                    f"{path} was trained for another version of the network. Run `train` again."
+                )
+            return Trained({name: file[name] for name in Network.__annotations__}, about["recipe"])
+    except OSError as error:
+        raise PandemicError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        raise PandemicError(f"{path} is not a weights file.") from error
