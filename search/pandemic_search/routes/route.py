@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pandemic_data.board import City, Color
-from pandemic_data.moves import Move
+from pandemic_data.moves import Action, Move
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,16 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Handover:
+class Share:
+    """A hand-over with no time set. It needs the card's own city, unless the Researcher gives."""
+
     card: City
     giver: int
     taker: int
+
+
+@dataclass(frozen=True)
+class Handover(Share):
     city: City
     turn_number: int
     player: int  # whose action it is
@@ -48,7 +54,7 @@ class Prospect:
     held: int
     missing: int
     chance: float  # exact: that they draw all that is missing while they still have a turn to come
-    handovers: tuple[Handover, ...]  # those that bring it closest
+    shares: tuple[Share, ...]  # the hand-overs that bring it closest
     chance_after: float  # the same chance, once the hand-overs are made
     keep: tuple[City, ...]  # the cards not to spend
     unseen: int  # cards of the colour that may still be drawn
@@ -67,6 +73,10 @@ class Route:
     prospects: tuple[Prospect, ...] = ()  # closest first
     meeting: Meeting | None = None  # the answer of `plan_meeting`
     exchange: "Route | None" = None  # with it: the soonest useful hand-over between the two
+
+    @property
+    def actions(self) -> int:
+        return sum(isinstance(move, Action) for turn in self.turns for move in turn.moves)
 
     @property
     def colors(self) -> tuple[Color, ...]:

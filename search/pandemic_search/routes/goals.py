@@ -1,0 +1,112 @@
+"""What a route may be asked to do, as a menu of tasks for the model to choose from and put in order."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from pandemic_data.board import City, Color, Event, Role
+from pandemic_data.position import Position, cure_size
+from pandemic_search.routes import outlook
+from pandemic_search.routes.route import Share
+
+
+@dataclass(frozen=True)
+class Discover:
+    color: Color
+    player: int
+
+
+@dataclass(frozen=True)
+class Meet:
+    players: tuple[int, int]
+
+
+Task = Share | Discover | Meet
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Cures count if there are any on the menu. Otherwise every task does."""
+
+    tasks: tuple[Task, ...]
+    stages: int  # the most tasks that one route may hold
+    most: int  # the best conceivable score
+    keep: frozenset[City] = frozenset()  # never spent on flights or stations
+    helpers: bool = True  # whether other pawns may come to build a station or to be joined
+
+    @property
+    def cures(self) -> list[Discover]:
+        return [task for task in self.tasks if isinstance(task, Discover)]
+
+
+def involved(task: Task) -> tuple[int, ...]:
+    match task:
+        case Share(_, giver, taker):
+            return giver, taker
+        case Discover(_, player):
+            return (player,)
+        case Meet(players):
+            return players
+
+
+def shares_needed(position: Position, seat: int, color: Color) -> int:
+    return max(0, cure_size(position.players[seat].role) - len(outlook.cards_of(position, seat, color)))
+
+
+def _has_time(position: Position, seat: int, color: Color, horizon: int) -> bool:
+    """False when even the least conceivable travel would not get this cure done within the horizon."""
+    actions = outlook.actions_by_turn(position)[:horizon]
+    own = [turn for turn, count in enumerate(actions) if count and outlook.seat_at(position, turn) == seat]
+    if not own:
+        return False
+    needed, researcher = shares_needed(position, seat, color), position.seat(Role.RESEARCHER)
+    givers = [share.giver for share in outlook.shares_for(position, seat, color)]
+    # Each card but the Researcher's has its own city, and both pawns must come to it.
+    cities = max(0, needed - givers.count(researcher))
+    airlifts = Event.AIRLIFT in position.held_events or position.seat(Role.CONTINGENCY_PLANNER) is not None
+    return 1 + needed + max(0, 2 * (cities - 1) - airlifts) <= sum(actions[: own[-1] + 1])
+
+
+def collectors(position: Position, color: Color, horizon: int) -> list[int]:
+    """Who could cure this colour from the cards in hand, those who need the fewest hand-overs first."""
+    seats = [outlook.seat_at(position, turn) for turn in range(len(position.players))]
+    in_hands = sum(len(outlook.cards_of(position, seat, color)) for seat in seats)
+    able = (
+        seat
+        for seat in seats
+        if in_hands >= cure_size(position.players[seat].role) and _has_time(position, seat, color, horizon)
+    )
+    return sorted(able, key=lambda seat: shares_needed(position, seat, color))
+
+
+def cure_goal(position: Position, choices: Mapping[Color, Sequence[int]], *, helpers: bool = True) -> Goal:
+    """Cure as many of these colours as can be, each by one of the players listed for it."""
+    tasks: list[Task] = []
+    stages = 0
+    for color, seats in choices.items():
+        stages += 1 + max(shares_needed(position, seat, color) for seat in seats)
+        for seat in seats:
+            tasks.append(Discover(color, seat))
+            if shares_needed(position, seat, color):
+                tasks += outlook.shares_for(position, seat, color)
+    keep: list[City] = []
+    if len(choices) == 1 and stages == 1 + len({task.card for task in tasks if isinstance(task, Share)}):
+        ((color, (seat, *others)),) = choices.items()
+        if not others and len(own := outlook.cards_of(position, seat, color)) <= cure_size(
+            position.players[seat].role
+        ):
+            keep = own + [task.card for task in tasks if isinstance(task, Share)]
+    return Goal(tuple(tasks), stages, len(choices), frozenset(keep), helpers)
+
+
+def share_goal(position: Position, shares: Sequence[Share], count: int) -> Goal:
+    """Make any `count` of these hand-overs."""
+    return Goal(tuple(shares), count, count, _collected(position, (share.card for share in shares)))
+
+
+def meeting_goal(position: Position, first: int, second: int) -> Goal:
+    return Goal((Meet((first, second)),), 1, 1, _collected(position, ()))
+
+
+def _collected(position: Position, others: Iterable[City]) -> frozenset[City]:
+    """A route that cures nothing is not worth a card that somebody is collecting."""
+    return frozenset(others).union(*(prospect.keep for prospect in outlook.prospects(position)))

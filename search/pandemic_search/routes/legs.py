@@ -1,0 +1,307 @@
+"""The part of the CP-SAT model that moves pawns: the turns and cards to spend, and the legs between stages."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr, LinearExprT, LiteralT
+
+from pandemic_data.board import City, Edition, Event, HandCard, Role
+from pandemic_data.position import Position
+from pandemic_search.routes import outlook
+from pandemic_search.routes.itinerary import HOP_FIRST, HOP_LAST, Means, Trip, Way
+from pandemic_search.routes.travel import roads
+
+T = TypeVar("T")
+FAR = 12  # more actions than any leg needs
+_EVENTS = (Event.AIRLIFT, Event.GOVERNMENT_GRANT)
+
+
+def total(terms: Iterable[LinearExprT]) -> LinearExpr:
+    return LinearExpr.sum(list(terms))
+
+
+def chosen(solver: CpSolver, flags: Mapping[T, IntVar]) -> T | None:
+    return next((key for key, flag in flags.items() if solver.value(flag)), None)
+
+
+@dataclass(frozen=True)
+class Use:
+    stage: int
+    flag: IntVar
+    lost: bool  # spent, not handed over
+
+
+class Frame:
+    """What all stages draw on: the actions of each turn, and the cards."""
+
+    def __init__(
+        self, cp: CpModel, position: Position, horizon: int, keep: frozenset[City], deadline: float
+    ) -> None:
+        self.cp, self.position, self.deadline = cp, position, deadline
+        self.roads = roads(position.stations)
+        self.actions = outlook.actions_by_turn(position)[:horizon]
+        self.turns = [turn for turn, actions in enumerate(self.actions) if actions] or [0]
+        self.seats = range(len(position.players))
+        self.dispatcher = position.seat(Role.DISPATCHER)
+        self.expert = position.seat(Role.OPERATIONS_EXPERT)
+        self.spendable = [
+            [card for card in outlook.cards_of(position, seat) if card not in keep] for seat in self.seats
+        ]
+        self.load: dict[int, list[IntVar]] = defaultdict(list)
+        self.operations_flights: list[tuple[IntVar, IntVar]] = []  # whether one is made, and its turn
+        self.uses: dict[HandCard, list[Use]] = defaultdict(list)
+        self.stores: dict[Event, IntVar] = {}
+        self.store_on: dict[int, IntVar] = {}
+        self._offer_stores()
+        self.can_airlift, self.can_grant = (
+            event in position.held_events or event in self.stores for event in _EVENTS
+        )
+
+    def _offer_stores(self) -> None:
+        """The Contingency Planner may take one of the two events back from the discards."""
+        seat = self.position.seat(Role.CONTINGENCY_PLANNER)
+        if seat is None or self.position.players[seat].stored:
+            return
+        self.stores = {event: self.flag() for event in _EVENTS if event in self.position.player_discard}
+        self.store_on = {turn: self.flag() for turn in self.turns if self.seat(turn) == seat}
+        self.charge(self.store_on)
+        self.cp.add_at_most_one(self.stores.values())
+        self.cp.add(total(self.stores.values()) == total(self.store_on.values()))
+
+    def flag(self) -> IntVar:
+        if time.monotonic() > self.deadline:
+            raise TimeoutError
+        return self.cp.new_bool_var("")
+
+    def number(self, most: int) -> IntVar:
+        return self.cp.new_int_var(0, most, "")
+
+    def seat(self, turn: int) -> int:
+        return outlook.seat_at(self.position, turn)
+
+    def when(self, on: Mapping[int, IntVar]) -> LinearExpr:
+        return LinearExpr.weighted_sum(list(on.values()), list(on))
+
+    def charge(self, actions: Mapping[int, IntVar]) -> None:
+        for turn, count in actions.items():
+            self.load[turn].append(count)
+
+    def spend(self, card: HandCard, stage: int, flag: IntVar, *, lost: bool = True) -> None:
+        self.uses[card].append(Use(stage, flag, lost))
+
+    def wait_for(self, event: Event, turn: IntVar, flag: IntVar) -> None:
+        if event in self.stores:
+            self.cp.add_implication(flag, self.stores[event])
+            self.cp.add(turn >= self.when(self.store_on)).only_enforce_if(flag)
+
+    def limit_actions(self) -> None:
+        for turn, terms in self.load.items():
+            self.cp.add(total(terms) <= self.actions[turn])
+
+
+class Place:
+    """The city and turn of a stage."""
+
+    def __init__(self, frame: Frame, sites: list[City], used: IntVar, index: int, builds: bool) -> None:
+        self.frame, self.index = frame, index
+        self.at = {city: frame.flag() for city in sites}
+        frame.cp.add_exactly_one([~used, *self.at.values()])
+        self.turn = frame.number(len(frame.actions) - 1)
+        self.may_get_station = builds or frame.can_grant
+        self.station = frame.number(int(self.may_get_station))  # a new one, here
+        self.granted = frame.number(int(frame.can_grant))
+        if frame.can_grant:
+            frame.cp.add_implication(self.granted, used)
+            frame.spend(Event.GOVERNMENT_GRANT, self.index, self.granted)
+            frame.wait_for(Event.GOVERNMENT_GRANT, self.turn, self.granted)
+        self._distances: dict[City | Place | None, IntVar] = {}
+
+    def distance_from(self, origin: "City | Place | None") -> IntVar:
+        """The actions by road and shuttle from a city, from an earlier stage, or (None) from any station."""
+        if origin not in self._distances:
+            frame, cp = self.frame, self.frame.cp
+            self._distances[origin] = distance = frame.number(FAR)
+            if isinstance(origin, Place):
+                for city, flag in origin.at.items():
+                    cp.add(distance >= self.distance_from(city)).only_enforce_if(flag)
+            else:
+                row = frame.roads[origin] if origin else frame.roads.to_station
+                lengths = [min(row[city], FAR) for city in self.at]
+                cp.add(distance == LinearExpr.weighted_sum(list(self.at.values()), lengths))
+        return self._distances[origin]
+
+
+class Leg:
+    """One pawn's way from where it last was to a stage, if it goes there."""
+
+    def __init__(self, frame: Frame, pawn: int, place: Place, earlier: list["Leg"]) -> None:
+        cp, last_turn = frame.cp, len(frame.actions) - 1
+        self.frame, self.pawn, self.place, self.earlier = frame, pawn, place, earlier
+        self.start = frame.position.players[pawn].city
+        self.movers = [seat for seat in frame.seats if seat in (pawn, frame.dispatcher)]
+        self.made = frame.flag()
+        if frame.dispatcher is not None:
+            # No pawn is joined while it joins another, so that there is an order to move them in.
+            self.joins_first, self.joins_last = frame.flag(), frame.flag()
+        self.ways: dict[Way, IntVar] = {}
+        self.begin, self.end = frame.number(last_turn), frame.number(last_turn)
+        cp.add(self.begin <= self.end)
+        cp.add(self.end <= place.turn)
+        if earlier:
+            cp.add(self.begin >= earlier[-1].begin)
+            cp.add(self.begin >= earlier[-1].place.turn).only_enforce_if(earlier[-1].made)
+        self.work: dict[int, IntVar] = {}
+        self.busy: dict[int, IntVar] = {}
+        for turn in frame.turns:
+            if frame.seat(turn) in self.movers:
+                self.work[turn] = work = frame.number(frame.actions[turn])
+                self.busy[turn] = busy = frame.flag()
+                cp.add(work <= 0).only_enforce_if(~busy)
+                cp.add(self.begin <= turn).only_enforce_if(busy)
+                cp.add(self.end >= turn).only_enforce_if(busy)
+        frame.charge(self.work)
+        self.length = frame.number(FAR)
+        cp.add(self.length == total(self.work.values()))
+        cp.add(self.length == 0).only_enforce_if(~self.made)
+        self.origins: dict[City | Place, list[LiteralT]] = {self.start: [~leg.made for leg in earlier]}
+        for i, leg in enumerate(earlier):
+            self.origins[leg.place] = [leg.made, *(~later.made for later in earlier[i + 1 :])]
+
+    def choose_way(self, legs: Iterable["Leg"]) -> None:
+        """`legs` are those of all pawns to this stage."""
+        frame = self.frame
+        self._walks(self, 0, self._offer(Way(Means.WALK)))
+        for payer in self.movers:
+            self._offer_flights(payer)
+        if self.pawn == frame.expert:
+            self._offer_operations()
+        self._offer_new_shuttles()
+        if frame.can_airlift:
+            flag = self._offer(Way(Means.AIRLIFT))
+            frame.spend(Event.AIRLIFT, self.place.index, flag)
+            frame.wait_for(Event.AIRLIFT, self.end, flag)
+        if frame.dispatcher is not None:
+            self._offer_joins(legs)
+        frame.cp.add_exactly_one([~self.made, *self.ways.values()])
+        if frame.dispatcher is not None or self.pawn == frame.expert:
+            self._time_hop()
+
+    def joining(self, anchor: int) -> list[IntVar]:
+        flag = self.ways.get(Way(Means.JOIN, self.frame.dispatcher, anchor=anchor))
+        return [] if flag is None else [flag]
+
+    def read(self, solver: CpSolver) -> Trip:
+        way = next(way for way, flag in self.ways.items() if solver.value(flag))
+        turns = (turn for turn, work in self.work.items() for _ in range(solver.value(work)))
+        return Trip(self.pawn, way, tuple(turns))
+
+    def _offer(self, way: Way) -> IntVar:
+        self.ways[way] = flag = self.frame.flag()
+        if way.card:
+            self.frame.spend(way.card, self.place.index, flag)
+        return flag
+
+    def _takes(self, actions: LinearExprT, *conditions: LiteralT) -> None:
+        self.frame.cp.add(self.length >= actions).only_enforce_if(conditions)
+
+    def _walks(self, source: "Leg", extra: int, flag: IntVar) -> None:
+        """The way ends with a walk from wherever the source's pawn stands."""
+        for origin, conditions in source.origins.items():
+            self._takes(self.place.distance_from(origin) + extra, flag, *conditions)
+
+    def _sets_out(self, city: City | None, flag: IntVar) -> None:
+        """The way is a walk to a city (None: to a station) and then one hop."""
+        row = self.frame.roads[city] if city else self.frame.roads.to_station
+        for origin, conditions in self.origins.items():
+            walk = origin.distance_from(city) if isinstance(origin, Place) else row[origin]
+            self._takes(walk + 1, flag, *conditions)
+
+    def _offer_flights(self, payer: int) -> None:
+        if not any(self.frame.seat(turn) == payer for turn in self.work):
+            return
+        roads, sites = self.frame.roads, self.place.at
+        starts = {self.start}.union(*(leg.place.at for leg in self.earlier))
+        longest_to = {site: max(roads[site][start] for start in starts) for site in sites}
+        longest_from = {start: max(roads[start][site] for site in sites) for start in starts}
+        for card in self.frame.spendable[payer]:
+            # A flight is left out if it can never be quicker than the road.
+            if any(roads[card][site] + 1 < walk for site, walk in longest_to.items()):
+                self._takes(self.place.distance_from(card) + 1, self._offer(Way(Means.DIRECT, payer, card)))
+            if any(roads[card][start] + 1 < walk for start, walk in longest_from.items()):
+                self._sets_out(card, self._offer(Way(Means.CHARTER, payer, card)))
+
+    def _offer_operations(self) -> None:
+        frame, cp = self.frame, self.frame.cp
+        if frame.position.stations:
+            self._takes(
+                self.place.distance_from(None) + 2, self._offer(Way(Means.BUILD_AND_SHUTTLE, self.pawn))
+            )
+        if frame.position.edition is Edition.FIRST:
+            return
+        flies, builds = frame.flag(), frame.flag()
+        for means, any_card in ((Means.OPERATIONS, flies), (Means.BUILD_AND_FLY, builds)):
+            cards = frame.spendable[self.pawn]
+            cp.add(any_card == total(self._offer(Way(means, self.pawn, card)) for card in cards))
+        self._sets_out(None, flies)
+        self._takes(2, builds)
+        lent = [~busy for turn, busy in self.busy.items() if frame.seat(turn) != self.pawn]
+        cp.add_bool_and(lent).only_enforce_if(builds)
+        made = frame.flag()
+        cp.add(made == flies + builds)
+        if frame.position.operations_flight_used:
+            cp.add(self.end >= 1).only_enforce_if(made)
+        for other, turn in frame.operations_flights:
+            cp.add(self.end > turn).only_enforce_if(made, other)
+        frame.operations_flights.append((made, self.end))
+
+    def _offer_new_shuttles(self) -> None:
+        """Shuttles with a station of the route's own at one end."""
+        frame, cp = self.frame, self.frame.cp
+        if not frame.position.stations:
+            return
+        if frame.can_grant:
+            flag = self._offer(Way(Means.GRANT_AND_SHUTTLE))
+            frame.spend(Event.GOVERNMENT_GRANT, self.place.index, flag)
+            frame.wait_for(Event.GOVERNMENT_GRANT, self.begin, flag)
+            self._takes(self.place.distance_from(None) + 1, flag)
+            flag = self._offer(Way(Means.SHUTTLE_TO_GRANT))
+            cp.add_implication(flag, self.place.granted)
+            frame.wait_for(Event.GOVERNMENT_GRANT, self.begin, flag)
+            self._sets_out(None, flag)
+        if any(leg.place.may_get_station for leg in self.earlier):
+            flag = self._offer(Way(Means.SHUTTLE_ON))
+            self._takes(self.place.distance_from(None) + 1, flag)
+            for origin, conditions in self.origins.items():
+                cp.add_bool_or([origin.station] if isinstance(origin, Place) else []).only_enforce_if(
+                    flag, *conditions
+                )
+
+    def _offer_joins(self, legs: Iterable["Leg"]) -> None:
+        cp, dispatcher = self.frame.cp, self.frame.dispatcher
+        for anchor in legs:
+            if anchor is self:
+                continue
+            flag = self._offer(Way(Means.JOIN, dispatcher, anchor=anchor.pawn))
+            cp.add_bool_and(anchor.made, self.joins_last, ~anchor.joins_last).only_enforce_if(flag)
+            cp.add(self.end >= anchor.end).only_enforce_if(flag)
+            flag = self._offer(Way(Means.JOIN_AND_WALK, dispatcher, anchor=anchor.pawn))
+            self._walks(anchor, 1, flag)
+            cp.add_bool_and(self.joins_first, ~anchor.joins_first).only_enforce_if(flag)
+            cp.add(self.begin == anchor.begin).only_enforce_if(flag)
+
+    def _time_hop(self) -> None:
+        """The hop is an action of its payer, and the leg's first or last."""
+        frame, cp = self.frame, self.frame.cp
+        for kinds, edge in ((HOP_FIRST, self.begin), (HOP_LAST, self.end)):
+            for payer in self.movers:
+                flags = [flag for way, flag in self.ways.items() if way.means in kinds and way.payer == payer]
+                if not flags:
+                    continue
+                on = {turn: frame.flag() for turn in self.work if frame.seat(turn) == payer}
+                cp.add(total(flags) == total(on.values()))
+                for turn, flag in on.items():
+                    cp.add(self.work[turn] >= 1).only_enforce_if(flag)
+                    cp.add(edge == turn).only_enforce_if(flag)

@@ -1,0 +1,200 @@
+"""Plays a route through the rules, with no infections and no help from new cards."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+
+from pandemic_data import moves as m
+from pandemic_data import rules
+from pandemic_data.board import (
+    ACTIONS_PER_TURN,
+    COLOR_OF,
+    HAND_LIMIT,
+    MAX_STATIONS,
+    Card,
+    City,
+    Event,
+    HandCard,
+    Unknown,
+)
+from pandemic_data.errors import IllegalError
+from pandemic_data.position import Phase, Position, Result, cure_size
+from pandemic_search.routes import outlook
+from pandemic_search.routes.goals import Discover, Meet
+from pandemic_search.routes.itinerary import Merit
+from pandemic_search.routes.route import Handover, Meeting, PlannedCure, Route, Share, Turn
+from pandemic_search.routes.script import Station, Step, card_spent
+
+
+class Replay:
+    """A route so far. Every move goes through the rules, which raise IllegalError if it is not allowed."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.turns = [Turn(position.turn, position.turn_number, ())]
+        self.cures: list[PlannedCure] = []
+        self.handovers: list[Handover] = []
+        self.meeting: Meeting | None = None
+        self._turn_count = len(outlook.actions_by_turn(position))
+
+    @property
+    def turns_left(self) -> int:
+        """This one included."""
+        return self._turn_count - len(self.turns) + 1
+
+    def copy(self) -> "Replay":
+        twin = copy(self)
+        twin.turns, twin.cures, twin.handovers = self.turns[:], self.cures[:], self.handovers[:]
+        return twin
+
+    def merit(self, start: "Replay") -> Merit:
+        """The cures, turns and actions added since `start`."""
+        cures = len(self.cures) - len(start.cures)
+        actions = self.route().actions - start.route().actions
+        return Merit(cures, len(self.turns) - len(start.turns) + 1, actions) if cures else Merit()
+
+    def without_spent_cards(self, start: "Replay") -> Position:
+        """The position at `start`, less the cards that the route goes on to spend."""
+        spent = self.position.player_discard - start.position.player_discard
+        players = (
+            replace(player, hand=tuple(card for card in player.hand if card not in spent))
+            for player in start.position.players
+        )
+        return replace(start.position, players=tuple(players))
+
+    def skip_cards(self, *, end_actions: bool) -> None:
+        """Steps over an epidemic or a Forecast in progress, since neither changes a hand or a pawn."""
+        position = self.position
+        if position.phase is Phase.ACTIONS and end_actions:
+            self.position = replace(position, actions_left=0)
+        elif position.phase is not Phase.OVER and outlook.has_drawn(position):
+            self.position = replace(position, phase=Phase.INFECT, epidemics_pending=0, infections_left=1)
+        elif position.phase is Phase.FORECAST:
+            self.position = replace(position, phase=Phase.ACTIONS)
+
+    def route(self) -> Route:
+        return Route(
+            turns=tuple(self.turns),
+            cures=tuple(self.cures),
+            handovers=tuple(self.handovers),
+            wins=self.position.result is Result.WON,
+            meeting=self.meeting,
+        )
+
+    def play(self, move: m.Move) -> None:
+        before, self.position = self.position, rules.apply(self.position, move)
+        self.turns[-1] = replace(self.turns[-1], moves=(*self.turns[-1].moves, move))
+        city, number = before.current.city, before.turn_number
+        if isinstance(move, m.Cure):
+            self.cures.append(PlannedCure(COLOR_OF[move.cards[0]], before.turn, city, number))
+        elif isinstance(move, m.ShareKnowledge):
+            giver, taker = (before.turn, move.player)[:: 1 if isinstance(move, m.Give) else -1]
+            self.handovers.append(Handover(move.card, giver, taker, city, number, before.turn))
+
+    def next_turn(self) -> None:
+        """The cards drawn meanwhile count as discarded, so no hand changes."""
+        position = self.position
+        if self.turns_left <= 1:
+            raise IllegalError("The player deck runs out first.")
+        self.position = replace(
+            position,
+            phase=Phase.ACTIONS,
+            turn=outlook.seat_at(position, 1),
+            turn_number=position.turn_number + 1,
+            actions_left=ACTIONS_PER_TURN,
+            operations_flight_used=False,
+            epidemics_pending=0,
+            infections_left=0,
+        )
+        self.turns.append(Turn(self.position.turn, self.position.turn_number, ()))
+
+    def drop_hidden(self, seat: int) -> None:
+        """Discards a card that has no name yet."""
+        players = list(self.position.players)
+        hand = list(players[seat].hand)
+        hand.remove(next(card for card in hand if isinstance(card, Unknown)))
+        players[seat] = replace(players[seat], hand=tuple(hand))
+        self.position = replace(self.position, players=tuple(players))
+        self.turns[-1] = replace(self.turns[-1], hidden_discards=(*self.turns[-1].hidden_discards, seat))
+
+    def follow(self, steps: Sequence[Step]) -> None:
+        """Plays a script whose turn 0 is the present one."""
+        first = len(self.turns)
+        self._meet_hand_limit(steps)
+        for i, step in enumerate(steps):
+            while len(self.turns) - first < step.turn:
+                self.next_turn()
+            self._take(step, steps[i + 1 :])
+            self._meet_hand_limit(steps[i + 1 :])
+
+    def _take(self, step: Step, later: Sequence[Step]) -> None:
+        position = self.position
+        match step.deed:
+            case Station(city, builder):
+                if city not in position.stations:
+                    remove = _station_to_move(position, later)
+                    self.play(m.GovernmentGrant(city, remove) if builder is None else m.Build(remove))
+            case Share(card, giver, taker):
+                self.play(m.Give(taker, card) if giver == position.turn else m.Take(giver, card))
+            case Discover(color, seat):
+                promised = set(_promised(later))
+                cards = sorted(outlook.cards_of(position, seat, color), key=promised.__contains__)
+                self.play(m.Cure(tuple(cards[: cure_size(position.current.role)])))
+            case Meet(players):
+                self.meeting = Meeting(players, step.cities[0], position.turn_number)
+            case move:
+                self.play(move)
+
+    def _meet_hand_limit(self, later: Sequence[Step]) -> None:
+        for seat in self.position.over_limit:
+            while len(self.position.players[seat].hand) > HAND_LIMIT:
+                card = _least_useful(self.position, seat, later)
+                if isinstance(card, Unknown):
+                    self.drop_hidden(seat)
+                else:
+                    self.play(m.Discard(seat, card))
+
+
+def _promised(steps: Iterable[Step]) -> Iterable[Card | None]:
+    """The cards that these steps name."""
+    for step in steps:
+        match step.deed:
+            case Share(card):
+                yield card
+            case m.Airlift():
+                yield Event.AIRLIFT
+            case Station(_, None):
+                yield Event.GOVERNMENT_GRANT
+            case deed:
+                yield card_spent(deed, step.cities[0])
+
+
+def _least_useful(position: Position, seat: int, later: Sequence[Step]) -> HandCard:
+    promised = set(_promised(later))
+    hand = [card for card in position.players[seat].hand if card not in promised]
+    deeds = [step.deed for step in later]
+    vital = outlook.vital_cards(position)
+    kept = {card for prospect in outlook.prospects(position) for card in prospect.keep}
+
+    def wanted_for_cure(card: City) -> bool:
+        color = COLOR_OF[card]
+        coming = sum(isinstance(d, Share) and d.taker == seat and COLOR_OF[d.card] is color for d in deeds)
+        have = sum(isinstance(other, City) and COLOR_OF[other] is color for other in hand)
+        return Discover(color, seat) in deeds and have + coming <= cure_size(position.players[seat].role)
+
+    def worth(card: HandCard) -> tuple[float, ...]:
+        if not isinstance(card, City):
+            return (False, False, 1.5 if isinstance(card, Unknown) else 2.5)
+        color = COLOR_OF[card]
+        gathered = outlook.held(position, seat, color) if card in kept else color not in position.cured
+        return (wanted_for_cure(card), card in vital, gathered)
+
+    return min(hand or position.players[seat].hand, key=worth)
+
+
+def _station_to_move(position: Position, later: Sequence[Step]) -> City | None:
+    if len(position.stations) < MAX_STATIONS:
+        return None
+    needs_station = m.ShuttleFlight | m.OperationsFlight | Discover
+    wanted = {city for step in later if isinstance(step.deed, needs_station) for city in step.cities}
+    return min(sorted(position.stations), key=wanted.__contains__)

@@ -1,0 +1,143 @@
+"""Spells out the model's stops as single steps, and puts them in the order of play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pandemic_data import moves as m
+from pandemic_data.board import City, Role
+from pandemic_data.position import Position
+from pandemic_search.routes import outlook
+from pandemic_search.routes.goals import Meet, Task, involved
+from pandemic_search.routes.itinerary import HOP_LAST, Itinerary, Means, Stop, Trip
+from pandemic_search.routes.travel import Roads, roads
+
+
+@dataclass(frozen=True)
+class Station:
+    """A station is needed here. Which one it moves, if any, is settled in the replay."""
+
+    city: City
+    builder: int | None  # None: by Government Grant
+    card: City | None = None
+
+
+Deed = m.PawnMove | m.OperationsFlight | m.Airlift | m.Store | Station | Task
+
+
+@dataclass(frozen=True)
+class Step:
+    turn: int
+    deed: Deed
+    pawns: tuple[int, ...]  # those that it moves, or needs where they are
+    cities: tuple[City, ...]  # where it starts and ends
+
+
+def is_action(deed: Deed) -> bool:
+    return not (isinstance(deed, m.Airlift | Meet) or (isinstance(deed, Station) and deed.builder is None))
+
+
+def card_spent(deed: Deed, start: City) -> City | None:
+    match deed:
+        case m.DirectFlight(_, card) | m.OperationsFlight(_, card) | Station(_, _, card):
+            return card
+        case m.CharterFlight():
+            return start
+    return None
+
+
+def _deeds(trip: Trip, cities: Sequence[City], end: City, way: Roads) -> list[Deed]:
+    pawn, card, start = trip.pawn, trip.way.card, cities[trip.pawn]
+    if start is end:
+        return []
+
+    def hop(kind: type[m.PawnMove], source: City, to: City) -> list[Deed]:
+        return [] if source is to else [kind(pawn, to)]
+
+    def hop_and_walk(kind: type[m.PawnMove], to: City) -> list[Deed]:
+        return [*hop(kind, start, to), *way.walk(pawn, to, end)]
+
+    match trip.way.means:
+        case Means.DIRECT if card:
+            return hop_and_walk(m.DirectFlight, card)
+        case Means.CHARTER if card:
+            return [*way.walk(pawn, start, card), *hop(m.CharterFlight, card, end)]
+        case Means.OPERATIONS if card and (station := way.nearest_station(start)) is not end:
+            return [*way.walk(pawn, start, station), m.OperationsFlight(end, card)]
+        case Means.BUILD_AND_FLY if card:
+            return [Station(start, pawn), m.OperationsFlight(end, card)]
+        case Means.AIRLIFT:
+            return [m.Airlift(pawn, end)]
+        case Means.JOIN:
+            return [m.Join(pawn, end)]
+        case Means.JOIN_AND_WALK if trip.way.anchor is not None:
+            return hop_and_walk(m.Join, cities[trip.way.anchor])
+        case Means.BUILD_AND_SHUTTLE | Means.GRANT_AND_SHUTTLE:
+            return [Station(start, trip.way.payer), *hop_and_walk(m.ShuttleFlight, way.nearest_station(end))]
+        case Means.SHUTTLE_ON:
+            return hop_and_walk(m.ShuttleFlight, way.nearest_station(end))
+        case Means.SHUTTLE_TO_GRANT:
+            station = way.nearest_station(start)
+            return [*way.walk(pawn, start, station), Station(end, None), *hop(m.ShuttleFlight, station, end)]
+    return [*way.walk(pawn, start, end)]
+
+
+def _trip_steps(trip: Trip, stop: Stop, cities: Sequence[City], way: Roads) -> list[Step]:
+    deeds = _deeds(trip, cities, stop.city, way)
+    turns = list(trip.turns)
+    if trip.way.means in HOP_LAST:
+        # A solution cut short by the time limit may allow more actions than the way needs.
+        turns = turns[len(turns) - sum(map(is_action, deeds)) :]
+    # An event waits until it is needed: by the next action, by a pawn that joins this one, or by the stop.
+    joins = (other.turns[-1] for other in stop.trips if other.way.means is Means.JOIN)
+    needed = min(stop.turn, stop.turn if stop.build_turn is None else stop.build_turn, *joins)
+    steps, here = [], cities[trip.pawn]
+    for deed in deeds:
+        turn = turns.pop(0) if is_action(deed) else needed
+        if isinstance(deed, Station) and deed.builder is None and turns:
+            turn = turns[0]
+        there = deed.to if isinstance(deed, m.PawnMove | m.OperationsFlight | m.Airlift) else here
+        anchor = () if trip.way.anchor is None or not isinstance(deed, m.Join) else (trip.way.anchor,)
+        steps.append(Step(turn, deed, (trip.pawn, *anchor), (here, there)))
+        here = there
+    return steps
+
+
+def _hasten(steps: list[Step], position: Position) -> None:
+    """Moves drives into the player's earlier idle actions: setting out at once leaves time in hand."""
+    room = outlook.actions_by_turn(position)
+    for step in steps:
+        room[step.turn] -= is_action(step.deed)
+    for i, step in enumerate(steps):
+        if isinstance(step.deed, m.Drive):
+            free = max((s.turn for s in steps[:i] if step.deed.pawn in s.pawns), default=0)
+            own = range(step.turn % len(position.players), step.turn, len(position.players))
+            turn = next((turn for turn in own if turn >= free and room[turn]), step.turn)
+            room[turn] -= 1
+            room[step.turn] += 1
+            steps[i] = replace(step, turn=turn)
+    steps.sort(key=lambda step: step.turn)
+
+
+def script(position: Position, itinerary: Itinerary) -> list[Step]:
+    way = roads(position.stations)
+    cities = [player.city for player in position.players]
+    order = {Means.JOIN_AND_WALK: 0, Means.JOIN: 2}
+    steps: list[Step] = []
+    if itinerary.store:
+        turn, event = itinerary.store
+        steps.append(Step(turn, m.Store(event), (), (cities[outlook.seat_at(position, turn)],)))
+    for stop in itinerary.stops:
+        for trip in sorted(stop.trips, key=lambda trip: order.get(trip.way.means, 1)):
+            steps += _trip_steps(trip, stop, cities, way)
+        for trip in stop.trips:
+            cities[trip.pawn] = stop.city
+        if stop.build_turn is not None:
+            seat = outlook.seat_at(position, stop.build_turn)
+            card = None if position.players[seat].role is Role.OPERATIONS_EXPERT else stop.city
+            steps.append(Step(stop.build_turn, Station(stop.city, seat, card), (seat,), (stop.city,)))
+        if stop.grant:
+            steps.append(Step(stop.turn, Station(stop.city, None), (), (stop.city,)))
+        steps.append(Step(stop.turn, stop.task, involved(stop.task), (stop.city,)))
+    steps.sort(key=lambda step: step.turn)
+    _hasten(steps, position)
+    return steps

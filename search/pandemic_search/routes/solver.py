@@ -1,0 +1,55 @@
+"""Runs the model within an allowance of work and time. The only way in to OR-Tools."""
+
+import math
+import time
+from dataclasses import dataclass
+
+from ortools.sat.python import cp_model
+
+from pandemic_data.position import Position
+from pandemic_search.routes.goals import Goal
+from pandemic_search.routes.itinerary import Itinerary, Merit
+from pandemic_search.routes.model import Model
+
+# Loading a model into the solver cannot be interrupted, and takes up to this share of the time to build it.
+_LOADING = 0.8
+
+
+@dataclass(frozen=True)
+class Solution:
+    itinerary: Itinerary | None = None
+    proved: bool = (
+        False  # nothing better exists; with no itinerary, nothing better than what was to be beaten
+    )
+    work: float = 0.0
+
+
+def solve(
+    position: Position, goal: Goal, horizon: int, beat: Merit, work: float, deadline: float
+) -> Solution:
+    """`work` is CP-SAT's deterministic time. `deadline` is on the monotonic clock, and may be infinite."""
+    began = time.monotonic()
+    if work <= 0 or began >= deadline:
+        return Solution()
+    try:
+        model = Model(position, goal, horizon, beat, began + (deadline - began) / (1 + _LOADING))
+    except TimeoutError:
+        return Solution()
+    solver = cp_model.CpSolver()
+    settings = solver.parameters
+    settings.num_workers = 1
+    settings.random_seed = 0
+    settings.max_deterministic_time = work
+    settings.catch_sigint_signal = False
+    # On models this small, each of these takes longer than the search that it saves.
+    settings.cp_model_presolve = False
+    settings.use_sat_inprocessing = False
+    settings.cp_model_probing_level = settings.symmetry_level = settings.linearization_level = 0
+    if math.isfinite(deadline):
+        settings.max_time_in_seconds = max(0.0, deadline - time.monotonic())
+    status = solver.solve(model.cp)
+    if status == cp_model.MODEL_INVALID:
+        raise RuntimeError(f"The route model is invalid: {model.cp.validate()}")
+    found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    proved = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return Solution(model.read(solver) if found else None, proved, solver.deterministic_time)

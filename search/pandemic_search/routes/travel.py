@@ -1,0 +1,61 @@
+"""Distances by road and shuttle, which cost no cards."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from pandemic_data.board import CITIES, NEIGHBORS, City
+from pandemic_data.moves import Drive, PawnMove, ShuttleFlight
+
+
+@cache
+def drives_from(city: City) -> dict[City, int]:
+    distance = {city: 0}
+    queue = [city]
+    for here in queue:
+        for there in NEIGHBORS[here]:
+            if there not in distance:
+                distance[there] = distance[here] + 1
+                queue.append(there)
+    return distance
+
+
+class Roads:
+    """Shortest ways with these stations standing."""
+
+    def __init__(self, stations: frozenset[City]) -> None:
+        self.stations = sorted(stations)
+        self.to_station = {
+            city: min((drives_from(city)[station] for station in stations), default=len(CITIES))
+            for city in CITIES
+        }
+        self._rows: dict[City, dict[City, int]] = {}
+
+    def __getitem__(self, city: City) -> dict[City, int]:
+        """The actions from this city to each other one."""
+        if city not in self._rows:
+            shuttled = self.to_station[city] + 1
+            self._rows[city] = {
+                there: min(drives, shuttled + self.to_station[there])
+                for there, drives in drives_from(city).items()
+            }
+        return self._rows[city]
+
+    def nearest_station(self, city: City) -> City:
+        return min(self.stations, key=drives_from(city).__getitem__)
+
+    def between(self, start: City, end: City) -> list[City]:
+        """The cities of one shortest way, without its start."""
+        return [move.to for move in self.walk(0, start, end)]
+
+    def walk(self, pawn: int, start: City, end: City) -> Iterator[PawnMove]:
+        distance = self[end]
+        while start is not end:
+            shuttles = self.stations if start in self.stations else []
+            step = min((*NEIGHBORS[start], *shuttles), key=distance.__getitem__)
+            yield Drive(pawn, step) if step in NEIGHBORS[start] else ShuttleFlight(pawn, step)
+            start = step
+
+
+@lru_cache(maxsize=64)
+def roads(stations: frozenset[City]) -> Roads:
+    return Roads(stations)
