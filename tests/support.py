@@ -8,7 +8,7 @@ from pandemic_data.decks import ALL_CITIES, all_cards, merged, piles_at
 from pandemic_data.log import replay
 from pandemic_data.names import STANDARD
 from pandemic_data.notation import parse_entry
-from pandemic_data.position import Cubes, Phase, Player, Position
+from pandemic_data.position import Cubes, Phase, Pile, Player, Position
 from pandemic_data.rules import apply, settle
 from pandemic_data.validity import faults
 from pandemic_search.dealer import play_game, random_chooser
@@ -76,7 +76,10 @@ def table(*players, cubes=None, top=(), bottom=(), cards_left=None, **fields):
         most = len(unseen) - position.unknown_cards + to_come
         heights = range(most, -1, -1) if cards_left is None else [cards_left]
         fits = (piles for height in heights if (piles := piles_at(position, height, to_come)))
-        position = replace(position, piles=next(fits, merged(heights[0], to_come)))
+        piles = next(fits, merged(heights[0], to_come))
+        if cards_left is None and to_come == position.epidemics:  # small hands leave a larger top pile
+            piles = (Pile(most - sum(pile.size for pile in piles[1:]), 1), *piles[1:])
+        position = replace(position, piles=piles)
     keep = sum(pile.size - pile.epidemics for pile in position.piles) + position.unknown_cards
     unseen.sort(key=lambda card: isinstance(card, City))  # so that no event lands in the discards
     position = replace(

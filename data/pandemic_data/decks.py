@@ -48,7 +48,7 @@ def piles_at(position: Position, cards_left: int, epidemics_left: int) -> tuple[
         whole.insert(0, pile)
         cards_left -= pile.size
     on_top = epidemics_left - len(whole)
-    if not 0 <= on_top <= min(cards_left, len(start) - len(whole), 1):
+    if not 0 <= on_top <= min(cards_left, 1) or (cards_left and len(whole) == len(start)):
         return None
     return (*merged(cards_left, on_top), *whole)
 
