@@ -1,1 +1,6 @@
-"""The command line and the prompt."""
+"""An unofficial companion for the board game Pandemic. These names are its whole public Python API."""
+
+from pandemic_advisor.api import advise, meet, position, risk, route
+from pandemic_data.errors import PandemicError
+
+__all__ = ["PandemicError", "advise", "meet", "position", "risk", "route"]

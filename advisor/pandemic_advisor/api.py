@@ -6,19 +6,18 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from pandemic_data.log import Game
-
 from pandemic_advisor.limits import check_budget
 from pandemic_data import files, jsonio
 from pandemic_data.board import Color, Role
 from pandemic_data.errors import IllegalError, PandemicError
+from pandemic_data.log import Game
 from pandemic_data.names import STANDARD, Names
 from pandemic_data.position import Position
 from pandemic_search.advice import Budget, Followed, Plan
 from pandemic_search.routes.route import Route
 
 if TYPE_CHECKING:
-    from pandemic_advisor.advice.sheet import Sheet
+    from pandemic_advisor.advice.sheet import Answer
 
 Source = str | PathLike[str] | TextIO | Mapping[str, Any]
 Json = dict[str, Any]
@@ -110,18 +109,17 @@ def risk_json(now: Position) -> Json:
     }
 
 
-def advice_json(sheet: "Sheet") -> Json:
-    now, best = sheet.position, sheet.listed[0]
+def advice_json(answer: "Answer") -> Json:
+    now = answer.position
 
     def moves(plan: Plan) -> list[Json]:
         return [jsonio.move_to_json(move, now.edition) for move in plan.moves]
 
-    route = sheet.route(best.plan.moves)
     return {
         "phase": str(now.phase),
-        "depth": sheet.depth,
-        "positions": sheet.positions,
-        "win_margin": best.win_margin,
+        "depth": answer.depth,
+        "positions": answer.positions,
+        "win_margin": answer.best.win_margin,
         "plans": [
             {
                 "moves": moves(row.plan),
@@ -130,10 +128,10 @@ def advice_json(sheet: "Sheet") -> Json:
                 "outbreak": row.plan.outbreak,
                 "reason": row.reason,
             }
-            for row in sheet.listed
+            for row in answer.rows
         ],
-        "route": route and route_json(now, route, sheet.followed),
-        "after_shuffle": sheet.after_shuffle and moves(sheet.after_shuffle),
+        "route": answer.route and route_json(now, answer.route, answer.followed),
+        "after_shuffle": answer.after_shuffle and moves(answer.after_shuffle),
     }
 
 

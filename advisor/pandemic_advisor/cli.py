@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from pandemic_data.log import Game
 from typer.core import TyperGroup
 
 from pandemic_advisor import api
 from pandemic_advisor.options import Depth, Json, NamesFile, Nodes, Seconds, Seed, Threads
 from pandemic_data import files, jsonio, rules
 from pandemic_data.errors import PandemicError
+from pandemic_data.log import Game
 from pandemic_data.names import STANDARD, Names
 from pandemic_data.position import Position
 from pandemic_search.advice import Budget
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 DEMO = Path(__file__).with_name("demo.log")
 # Commands that live in other modules, each a function of the same name.
 _ELSEWHERE = {
-    "engine": "pandemic_advisor.lab",
-    "bench": "pandemic_advisor.lab",
-    "train": "pandemic_advisor.lab",
+    "engine": "pandemic_advisor.lab.engine",
+    "bench": "pandemic_advisor.lab.bench",
+    "train": "pandemic_advisor.lab.train",
 }
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A game log or a JSON position.")]
@@ -182,9 +182,8 @@ def meet(
     names: NamesFile = None,
 ) -> None:
     """Plan the soonest meeting of two players."""
-    from pandemic_search.routes.planner import plan_meeting
-
     from pandemic_advisor.views.route import route_view
+    from pandemic_search.routes.planner import plan_meeting
 
     game, known = _open(file, names)
     now = files.position_of(game)

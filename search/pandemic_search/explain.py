@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 from pandemic_data import rules
-from pandemic_data.board import COLOR_OF, COLORS, MAX_CUBES, NEIGHBORS, City, Color, HandCard, color_of
+from pandemic_data.board import COLOR_OF, COLORS, MAX_CUBES, City, Color, HandCard
 from pandemic_data.moves import Arrange, Cure, Move, PlayEvent, ShareKnowledge, Take
 from pandemic_data.position import Phase, Position, cure_size
 from pandemic_search.risk import Risk, risk
-from pandemic_search.routes.outlook import closest
+from pandemic_search.routes.outlook import closest, held
+from pandemic_search.routes.travel import roads
 
 NEAR = 2  # moves from a city that leave time to treat there on the pawn's next turn
 
@@ -75,9 +76,7 @@ def played(position: Position, moves: Sequence[Move]) -> Position:
 def collection(position: Position, color: Color, player: int | None = None) -> Collection:
     """This player's cards of the colour, or those of the player closest to its cure."""
     seat = closest(position, color) if player is None else player
-    holder = position.players[seat]
-    held = sum(color_of(card) is color for card in holder.hand)
-    return Collection(color, seat, held, cure_size(holder.role))
+    return Collection(color, seat, held(position, seat, color), cure_size(position.players[seat].role))
 
 
 def collections(position: Position) -> list[Collection]:
@@ -86,20 +85,11 @@ def collections(position: Position) -> list[Collection]:
     return sorted(found, key=lambda hand: hand.missing)
 
 
-def steps_from(position: Position, start: City) -> dict[City, int]:
-    """The fewest drives and shuttle flights to each city, nearest first."""
-    steps, queue = {start: 0}, [start]
-    for city in queue:
-        for other in (*NEIGHBORS[city], *sorted(position.stations if city in position.stations else ())):
-            if other not in steps:
-                steps[other] = steps[city] + 1
-                queue.append(other)
-    return steps
-
-
 def nearest_station(position: Position, player: int) -> Approach | None:
-    steps = steps_from(position, position.players[player].city)
-    return next((Approach(player, city, n) for city, n in steps.items() if city in position.stations), None)
+    if not position.stations:
+        return None
+    way, city = roads(position.stations), position.players[player].city
+    return Approach(player, way.nearest_station(city), way.to_station[city])
 
 
 def full_cities(position: Position) -> list[tuple[City, Color]]:
@@ -174,7 +164,7 @@ def _to_cure(before: Position, after: Position) -> Iterator[Approach]:
 
 def _to_treat(before: Position, after: Position) -> Iterator[Approach]:
     for seat, (old, new) in enumerate(zip(before.players, after.players, strict=True)):
-        was, now = steps_from(before, old.city), steps_from(after, new.city)
+        was, now = roads(before.stations)[old.city], roads(after.stations)[new.city]
         targets = [
             (-count, now[city], city)
             for city, color, count in after.cubes.items()

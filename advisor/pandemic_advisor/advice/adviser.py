@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from pandemic_advisor.advice import hints
-from pandemic_advisor.advice.sheet import FULL_ROUTE_SECONDS, Sheet
+from pandemic_advisor.advice.sheet import FULL_ROUTE_SECONDS, Answer, Sheet
 from pandemic_advisor.advice.thinker import COMPILING, Search, Thinker
 from pandemic_advisor.views import plans as plan_views
 from pandemic_advisor.views.map import Leg
@@ -44,6 +44,7 @@ class Adviser:
         self._background = background
         self._notify = notify or (lambda _: None)
         self._thinker = Thinker(budget, lambda news: self._notify(Text(news, QUIET)))
+        self.interrupt = self._thinker.interrupt
         self._sheet: Sheet | None = None
         self._watched: Position | None = None
         self._started = False
@@ -75,25 +76,23 @@ class Adviser:
     def advise(self, position: Position) -> RenderableType:
         return plan_views.PlansView(self.consult(position))
 
-    def consult(self, position: Position) -> Sheet:
+    def consult(self, position: Position) -> Answer:
         """The plans for this position, numbered and explained."""
         sheet = self._sheet_for(position)
-        sheet.show(self._thinker.answer(position))
-        self._told_better = False
-        best = sheet.listed[0].plan.moves
-        sheet.followed = sheet.followed or self._follow(position, sheet.route(best))
+        answer = sheet.rank(self._thinker.answer(position))
+        answer = replace(answer, followed=self._follow(position, answer.route))
         if position.phase is Phase.EPIDEMIC:
-            sheet.after_shuffle = self._after_shuffle(played(position, best))
+            answer = replace(
+                answer, after_shuffle=self._after_shuffle(played(position, answer.best.plan.moves))
+            )
+        sheet.shown, self._told_better = answer, False
         self._resume()
-        return sheet
-
-    def shown(self, position: Position) -> RenderableType | None:
-        sheet = self._shown_sheet(position)
-        return sheet and plan_views.PlansView(sheet)
+        return answer
 
     def path(self, position: Position) -> tuple[Leg, ...]:
-        sheet = self._shown_sheet(position)
-        return sheet.path() if sheet else ()
+        """The legs of the best plan, once it has been asked for."""
+        answer = self._shown(position)
+        return answer.path() if answer else ()
 
     def plan(self, position: Position, number: int) -> tuple[Move, ...]:
         return self._sheet_for(position).row(number).plan.moves
@@ -101,9 +100,10 @@ class Adviser:
     def why(self, position: Position, number: int | None = None) -> RenderableType:
         """With no number, the best plan."""
         sheet = self._sheet_for(position)
-        if not sheet.listed and not (number and sheet.has(number)):
-            self.consult(position)
-        return plan_views.why_view(sheet.listed[0] if number is None else sheet.row(number), sheet)
+        if number is None or not sheet.has(number):
+            best = (sheet.shown or self.consult(position)).best.number
+            number = best if number is None else number
+        return plan_views.why_view(sheet.row(number), sheet)
 
     def attempt(self, position: Position, moves: Sequence[Move]) -> RenderableType:
         """Score the table's own idea with the same draws as the best plan, and give it a number."""
@@ -112,7 +112,7 @@ class Adviser:
         if after.over_limit and after.phase in (Phase.ACTIONS, Phase.INFECT):
             who = role_name(after, after.over_limit[0])
             raise IllegalError(f"That leaves the {who} over the hand limit: add the discard to your idea.")
-        shown = [row.plan.moves for row in sheet.listed[:1]]
+        shown = [sheet.shown.best.plan.moves] if sheet.shown else []
         advice = self._thinker.compare(position, [tuple(moves), *shown])
         self._resume()
         # The idea is measured against the plan on the screen, unless this search beats that one clearly.
@@ -132,10 +132,9 @@ class Adviser:
     ) -> RenderableType:
         """Once plans are shown, the route for all colours starts with the best of them."""
         route, followed = self.find_route(position, color, collector)
-        sheet = self._shown_sheet(position)
         parts = [route_view(route, position)]
-        if sheet and route is sheet.route(sheet.listed[0].plan.moves):
-            parts.insert(0, Text(f"Starting with plan {sheet.listed[0].number}:", "bold"))
+        if color is None and (answer := self._shown(position)) and answer.route:
+            parts.insert(0, Text(f"Starting with plan {answer.best.number}:", "bold"))
         if followed:
             parts.append(plan_views.followed_text(followed))
         return Group(*parts)
@@ -144,8 +143,8 @@ class Adviser:
         self, position: Position, color: Color | None = None, collector: int | None = None
     ) -> tuple[Route, Followed | None]:
         """The route, and its risk if it wins the game."""
-        sheet = self._shown_sheet(position) if color is None else None
-        route = sheet.full_route(sheet.listed[0].plan.moves) if sheet else None
+        answer = self._shown(position) if color is None else None
+        route = self._sheet_for(position).full_route(answer.best.plan.moves) if answer else None
         route = route or plan_route(position, color=color, collector=collector, seconds=self._route_seconds)
         return route, self._follow(position, route)
 
@@ -174,9 +173,9 @@ class Adviser:
             self._sheet = Sheet(position, timed=self._thinker.timed)
         return self._sheet
 
-    def _shown_sheet(self, position: Position) -> Sheet | None:
+    def _shown(self, position: Position) -> Answer | None:
         sheet = self._sheet
-        return sheet if sheet and sheet.position == position and sheet.listed else None
+        return sheet.shown if sheet and sheet.position == position else None
 
     def _follow(self, position: Position, route: Route | None) -> Followed | None:
         if not (route and route.wins and len(route.turns) > 1 and position.phase is Phase.ACTIONS):
@@ -200,10 +199,10 @@ class Adviser:
         if search.advice is None or not (search.finished or search.seconds >= SETTLED_SECONDS):
             return
         position = search.position
-        if sheet := self._shown_sheet(position):
-            if not self._told_better and sheet.beaten(search.advice):
+        if (sheet := self._sheet) and (answer := self._shown(position)):
+            if not self._told_better and sheet.position == position and sheet.beaten(search.advice):
                 self._told_better = True
-                number = sheet.listed[0].number
+                number = answer.best.number
                 self._notify(Text(f"More thought has found better than plan {number}: type ? to see.", GOOD))
         elif self.warn_events and not search.asked:
             keys = [(position.turn_number, position.phase, event) for event in urgent_events(search.advice)]
@@ -232,6 +231,6 @@ def _event_warning(events: Sequence[Event], position: Position) -> Text:
 
 
 def _measured_from(rival: Plan, advice: Advice) -> Advice:
-    """The same advice with `rival` first. Both margins are to the old best, so their sum bounds the new one."""
+    """The same advice with `rival` first. Both margins are to the old best: their sum bounds the new one."""
     idea = advice.included[0]
     return replace(advice, plans=(rival,), included=(replace(idea, margin=idea.margin + rival.margin),))

@@ -40,7 +40,8 @@ def _threats(position: Position) -> Iterator[str]:
         yield f"The game may be lost before the next turn: {about}{percent(risk.loss)}."
     worst = list(risk.cities)[:2]
     for city in worst:
-        yield f"{_state(position, city)} may break out before the next turn: {about}{percent(risk.cities[city])}."
+        chance = about + percent(risk.cities[city])
+        yield f"{_state(position, city)} may break out before the next turn: {chance}."
     if not worst:
         yield "No city can break out before the next turn."
     full = explain.full_cities(position)

@@ -87,8 +87,8 @@ def _risk(facts: Effects) -> Iterator[Claim]:
 
 
 def _cubes(facts: Effects) -> Iterator[Claim]:
-    for color in facts.eradicated:
-        yield Claim(Topic.CUBES, 9, f"eradicates {name(color)}")
+    if facts.eradicated:
+        yield Claim(Topic.CUBES, 9, f"eradicates {listed(map(name, facts.eradicated))}")
     for cubes in facts.treated:
         city, color = name(cubes.city, facts.after), name(cubes.color)
         if cubes.after:

@@ -38,14 +38,38 @@ class Row:
         return self.gap <= self.plan.margin
 
 
+@dataclass(frozen=True)
+class Answer:
+    """One reply to "what should we do?"."""
+
+    position: Position
+    rows: tuple[Row, ...]  # best first
+    depth: int
+    positions: int
+    route: Route | None  # starts with the best plan
+    replaced: int | None = None  # the plan that the reply before this one had as best
+    followed: Followed | None = None  # how the route fares, if it wins
+    after_shuffle: Plan | None = None  # what follows the best plan, once Intensify is done
+
+    @property
+    def best(self) -> Row:
+        return self.rows[0]
+
+    def path(self) -> tuple[tuple[City, City], ...]:
+        """Each leg that a pawn travels in the best plan."""
+        legs, position = [], self.position
+        for move in self.best.plan.moves:
+            before, position = position, played(position, [move])
+            for old, new in zip(before.players, position.players, strict=True):
+                if old.city is not new.city:
+                    legs.append((old.city, new.city))
+        return tuple(legs)
+
+
 class Sheet:
     def __init__(self, position: Position, *, timed: bool = True) -> None:
         self.position = position
-        self.listed: list[Row] = []  # the last answer, best first
-        self.depth = self.positions = 0
-        self.followed: Followed | None = None  # how the best plan's route fares, if it wins
-        self.after_shuffle: Plan | None = None  # what follows the best plan, once Intensify is done
-        self.news = ""  # what the last answer changed
+        self.shown: Answer | None = None
         self._timed = timed
         self._rows: dict[Position, Row] = {}  # by where their moves lead
         self._routes: dict[tuple[Move, ...], Route] = {}
@@ -61,17 +85,15 @@ class Sheet:
             raise NoAnswerError(f"There is no plan {number}, only {', '.join(map(str, sorted(numbers)))}.")
         return numbers[number]
 
-    def show(self, advice: Advice) -> None:
-        rows = [self._enter(plan, advice, first_number=1) for plan in advice.plans[:SHOWN_PLANS]]
-        changed = self.listed and self.listed[0].number != rows[0].number
-        self.news = (
-            f"More thought now prefers plan {rows[0].number} to plan {self.listed[0].number}."
-            if changed
-            else ""
-        )
-        if changed:
-            self.followed = None
-        self.listed, self.depth, self.positions = rows, advice.depth, advice.positions
+    def rank(self, advice: Advice) -> Answer:
+        rows = tuple(self._enter(plan, advice, first_number=1) for plan in advice.plans[:SHOWN_PLANS])
+        replaced = self.shown.best.number if self.shown and self.shown.best.number != rows[0].number else None
+        route = self.route(rows[0].plan.moves)
+        return Answer(self.position, rows, advice.depth, advice.positions, route, replaced)
+
+    def number_of(self, moves: Sequence[Move]) -> int | None:
+        row = self._rows.get(self._end(moves))
+        return row.number if row else None
 
     def add_idea(self, plan: Plan, advice: Advice) -> Row:
         # The first numbers are kept for the advisor's plans, so that 1 starts as its best.
@@ -82,9 +104,9 @@ class Sheet:
 
     def beaten(self, advice: Advice) -> bool:
         """This later advice puts the plan shown as best behind another, beyond the margin."""
-        if not self.listed or advice.positions <= self.positions:
+        if not self.shown or advice.positions <= self.shown.positions:
             return False
-        best, shown = advice.plans[0], self.listed[0].plan
+        best, shown = advice.plans[0], self.shown.best.plan
         again = next((plan for plan in advice.plans if self.same(plan.moves, shown.moves)), advice.plans[-1])
         return best.win - again.win > again.margin
 
@@ -106,18 +128,7 @@ class Sheet:
         quick = self.route(moves)
         if quick and quick.timed_out and self._timed:
             del self._routes[moves]
-            self.followed = None
         return self.route(moves, FULL_ROUTE_SECONDS)
-
-    def path(self) -> tuple[tuple[City, City], ...]:
-        """Each leg that a pawn travels in the best plan shown."""
-        legs, position = [], self.position
-        for move in self.listed[0].plan.moves if self.listed else ():
-            before, position = position, played(position, [move])
-            for old, new in zip(before.players, position.players, strict=True):
-                if old.city is not new.city:
-                    legs.append((old.city, new.city))
-        return tuple(legs)
 
     def _end(self, moves: Sequence[Move]) -> Position:
         # Lines that differ only in their order, or in actions wasted, are one plan.

@@ -52,10 +52,11 @@ class Job:
         finally:
             self.done.set()
 
-    def wait(self, enough: Callable[[], bool] = lambda: False) -> None:
+    def wait(self, interrupt: threading.Event, enough: Callable[[], bool] = lambda: False) -> None:
         # Short waits let Ctrl-C through on every system.
         while not enough() and not self.done.wait(_POLL):
-            pass
+            if interrupt.is_set():
+                raise KeyboardInterrupt
         if self.error:
             raise self.error
 
@@ -87,7 +88,7 @@ class Search:
 
         def work() -> None:
             self.stop.wait(delay)
-            loading.wait(self.stop.is_set)
+            loading.wait(threading.Event(), enough=self.stop.is_set)
             with _engine_free:
                 if self.stop.is_set():
                     return
@@ -106,11 +107,15 @@ class Search:
     def seconds(self) -> float:
         return 0.0 if self._began is None else time.monotonic() - self._began
 
-    def result(self, seconds: float | None = None) -> Advice:
-        """The answer once the run ends, or once it has had `seconds`. Ctrl-C stops the run."""
+    def result(self, interrupt: threading.Event, seconds: float | None = None) -> Advice:
+        """The answer once the run ends, or once it has had `seconds`. Ctrl-C or `interrupt` stops the run."""
+
+        def enough() -> bool:
+            return seconds is not None and self.advice is not None and self.seconds >= seconds
+
         self.asked = True
         try:
-            self.job.wait(lambda: seconds is not None and self.advice is not None and self.seconds >= seconds)
+            self.job.wait(interrupt, enough)
         except KeyboardInterrupt:
             self.stop.set()
             raise
@@ -128,6 +133,7 @@ class Thinker:
         self.timed = budget.nodes is None and budget.depth is None
         self.budget = replace(budget, seconds=budget.seconds or ANSWER_SECONDS) if self.timed else budget
         self.compiling = False
+        self.interrupt = threading.Event()  # Ctrl-C, for a caller that is not the main thread
         self._notify = notify
         self._loading: Job | None = None
         self._search: Search | None = None
@@ -196,16 +202,20 @@ class Thinker:
         if search is None:
             self.rest()
             search = self._search = Search(position, self.budget, self.load())
-        return self.deepest(position, search.result(self.budget.seconds if self.timed else None))
+        return self.deepest(
+            position, search.result(self.interrupt, self.budget.seconds if self.timed else None)
+        )
 
     def compare(self, position: Position, lines: Sequence[Line], *, brief: bool = False) -> Advice:
         """A fresh search that scores these lines with the same draws as its own best."""
         self.rest()
-        return Search(position, self._brief() if brief else self.budget, self.load(), include=lines).result()
+        return Search(position, self._brief() if brief else self.budget, self.load(), include=lines).result(
+            self.interrupt
+        )
 
     def follow(self, position: Position, turns: Sequence[Line]) -> Followed:
         self.rest()
-        self.load().wait()
+        self.load().wait(self.interrupt)
         from pandemic_search import engine
 
         with _engine_free:

@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.text import Text
 
 from pandemic_advisor.advice.reasons import Topic, claims
-from pandemic_advisor.advice.sheet import Row, Sheet
+from pandemic_advisor.advice.sheet import Answer, Row, Sheet
 from pandemic_advisor.views import words
 from pandemic_advisor.views.layout import NARROW, Hanging
 from pandemic_advisor.views.route import route_sentences
@@ -59,33 +59,31 @@ class PlanView:
 class PlansView:
     """`brief` keeps only the best plan's reason, for a screen that is short of rows."""
 
-    sheet: Sheet
+    answer: Answer
     route: bool = True
     brief: bool = False
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        sheet, position = self.sheet, self.sheet.position
-        best, *others = sheet.listed
-        if sheet.news:
-            yield Text(sheet.news, "bold")
+        answer, position = self.answer, self.answer.position
+        best, *others = answer.rows
+        if answer.replaced:
+            yield Text(f"More thought now prefers plan {best.number} to plan {answer.replaced}.", "bold")
         if position.phase in _HEADINGS:
             yield Text(_HEADINGS[position.phase], "bold")
-        for row in sheet.listed:
+        for row in answer.rows:
             yield PlanView(row, position, best=row is best, reason=row is best or not self.brief)
         if close := [row for row in others if row.too_close]:
-            yield Text(
-                f"Plans {words.listed(str(row.number) for row in (best, *close))} are too close to call."
-            )
-        if sheet.after_shuffle:
-            then = words.moves_words(sheet.after_shuffle.moves, position) if sheet.after_shuffle.moves else ""
-            yield Text(f"After plan {best.number} and the shuffle: {then or 'play no event'}.")
-        route = sheet.route(best.plan.moves)
-        if self.route and route and (route.cures or route.handovers):
-            lines = route_sentences(route, position)[: max(1, len(route.cures))]
-            lead = f"After plan {best.number}, if nobody stops to treat. "
-            yield Hanging(Text("Route ", "bold"), lead + " ".join(lines))
-        if self.route and sheet.followed:
-            yield followed_text(sheet.followed)
+            numbers = words.listed(str(row.number) for row in (best, *close))
+            yield Text(f"Plans {numbers} are too close to call.")
+        if then := answer.after_shuffle:
+            moves = words.moves_words(then.moves, position) if then.moves else "play no event"
+            yield Text(f"After plan {best.number} and the shuffle: {moves}.")
+        if self.route and (route := answer.route) and route.cures:
+            lines = route_sentences(route, position)[: len(route.cures)]
+            lead = f"Route after plan {best.number}, if nobody stops to treat. "
+            yield Text.assemble((lead, QUIET), " ".join(lines))
+        if self.route and answer.followed:
+            yield followed_text(answer.followed)
 
 
 def plan_words(row: Row, position: Position) -> str:
@@ -112,7 +110,7 @@ def verdict(row: Row, sheet: Sheet) -> str:
     """How this plan stands to the best one of the search that scored it."""
     if sheet.same(row.plan.moves, row.best.moves):
         return "This is the best plan found."
-    number = next((r.number for r in sheet.listed if sheet.same(r.plan.moves, row.best.moves)), None)
+    number = sheet.number_of(row.best.moves)
     best = f"plan {number}" if number else "the best plan"
     best += f" (win {percent(row.best.win)}, outbreak {percent(row.best.outbreak)})"
     if abs(row.gap) <= row.plan.margin:

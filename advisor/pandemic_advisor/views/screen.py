@@ -47,7 +47,7 @@ _ENDINGS = {
 
 @dataclass(frozen=True)
 class Screen:
-    """Gives up detail, least useful first, until it fits the terminal. `map=None` adds one if there is room."""
+    """Gives up detail, least useful first, until it fits the terminal. `map=None`: a map if there is room."""
 
     position: Position
     plans: RenderableType | None = None
