@@ -8,6 +8,7 @@ from pandemic_data.board import City, Color, Edition
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.happenings import CubesPlaced, Increased, Intensified, QuietNight, TurnBegan
 from pandemic_data.log import HEADER, MAX_ENTRIES, Game, replay
+from pandemic_data.names import Names
 from pandemic_data.notation import VERBS, format_entry, parse_entry
 from pandemic_data.position import Phase
 from support import OPENING, cities, games, played
@@ -186,3 +187,12 @@ def test_files_that_cannot_be_read(tmp_path):
     (tmp_path / "old.txt").write_bytes((OPENING + "# São Paulo").encode("cp1252"))
     with pytest.raises(UnreadableError, match=r"line 8: .* not UTF-8"):
         files.load(tmp_path / "old.txt")
+
+
+def test_the_examples_in_the_manual_can_be_read():
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    game, joined, _, names = (block.partition("\n")[2] for block in manual.split("```")[1::2])
+    assert replay(game).position == replay(TWO_TURNS).position
+    assert replay(joined).position.cards_left == 27
+    assert Names.from_toml(names).find("moskva", (City,)) is City.MOSCOW
+    assert [verb for verb in VERBS if f"`{verb}" not in manual] == []

@@ -274,8 +274,8 @@ def test_24_hands_may_be_hidden_but_discards_are_public():
 
 
 def test_25_the_table_breaks_the_tie_of_chicago_and_lima():
-    infect = OPENING.splitlines()[-1]
-    text = f"new 4\nplayer medic chicago essen milan miami\nplayer scientist lima atlanta airlift forecast\n{infect}"
+    hands = "player medic chicago essen milan miami", "player scientist lima atlanta airlift forecast"
+    text = "\n".join(["new 4", *hands, OPENING.splitlines()[-1]])
     tied = replay(text)
     assert (tied.position.phase, "tie" in awaited(tied.position)) == (Phase.SETUP, True)
     assert tied.then("first scientist").position.turn == 1
