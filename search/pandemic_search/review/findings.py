@@ -1,0 +1,164 @@
+"""What a review finds. Chances, costs and luck all run from 0 to 1. Cheap to import."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pandemic_data.happenings import Happening
+from pandemic_data.moves import Discard, Move, Outcome, PlayEvent
+from pandemic_data.position import Phase, Position
+
+Line = tuple[Move, ...]
+
+
+class Label(StrEnum):
+    GOOD_FIND = "good find"
+    BEST = "best"
+    TOO_CLOSE = "too close to call"
+    FINE = "fine"  # surely behind, but by less than an inaccuracy
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+
+FAULTS = {Label.BLUNDER: 0.10, Label.MISTAKE: 0.05, Label.INACCURACY: 0.02}
+GOOD_LEAD = 0.02
+
+
+class Source(StrEnum):
+    DRAW = "draw"  # with its epidemics
+    INFECTION = "infection"
+    FORECAST = "forecast"
+    HAND = "hand"  # cards drawn unseen, which come to light when played
+
+
+class Obstacle(StrEnum):
+    CORRECTION = "correction"
+    FORCED = "forced"
+    UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One decision, set against the strongest other line that the search found."""
+
+    position: Position
+    line: int  # of the log
+    played: Line
+    win: float  # after the played line
+    rival: Line | None = None
+    gap: float = 0.0  # the rival's win chance less the played line's
+    margin: float = 0.0  # the 95% sampling margin of that gap
+
+    @property
+    def turn_number(self) -> int:
+        return self.position.turn_number
+
+    @property
+    def cost(self) -> float:
+        return max(self.gap, 0.0)
+
+    @property
+    def best(self) -> Line:
+        return self.rival if self.rival is not None and self.gap > 0 else self.played
+
+    @property
+    def label(self) -> Label:
+        if self.gap <= 0:
+            found = self.played and -self.gap >= GOOD_LEAD and -self.gap > self.margin
+            return Label.GOOD_FIND if found else Label.BEST
+        if self.gap <= self.margin:
+            return Label.TOO_CLOSE
+        return next((label for label, least in FAULTS.items() if self.gap >= least), Label.FINE)
+
+    @property
+    def held(self) -> bool:
+        """The table could have played an event, and did not."""
+        return not self.played and self.position.phase is not Phase.ACTIONS
+
+    @property
+    def player(self) -> int:
+        """Outside the actions, a decision belongs to whoever holds the card in question."""
+        if self.position.phase is not Phase.ACTIONS:
+            for move in (*self.played, *self.best):
+                if isinstance(move, Discard):
+                    return move.player
+                if isinstance(move, PlayEvent) and (seat := self.position.holder(move.event)) is not None:
+                    return seat
+        return self.position.turn
+
+
+@dataclass(frozen=True)
+class Luck:
+    position: Position  # before the cards
+    source: Source
+    cards: tuple[Outcome, ...]
+    happenings: tuple[Happening, ...]
+    change: float
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Lines of the log that could not be judged. Their change in win chance is part of the remainder."""
+
+    turn_number: int
+    lines: tuple[int, int]  # the first and the last
+    obstacle: Obstacle
+    change: float
+
+
+@dataclass(frozen=True)
+class Turn:
+    position: Position  # at its start
+    win: float  # there, with best play
+    verdicts: tuple[Verdict, ...]
+    luck: tuple[Luck, ...]
+
+    @property
+    def number(self) -> int:
+        return self.position.turn_number
+
+
+@dataclass(frozen=True)
+class Review:
+    turns: tuple[Turn, ...]
+    skipped: tuple[Skipped, ...]
+    last: Position
+    closing: float  # 1 or 0, or the win chance where an unfinished game stands
+    joined: bool  # the log begins in the middle of the game
+
+    @property
+    def opening(self) -> float:
+        return self.turns[0].win
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for turn in self.turns for verdict in turn.verdicts]
+
+    @property
+    def luck(self) -> list[Luck]:
+        return [luck for turn in self.turns for luck in turn.luck]
+
+    @property
+    def total_cost(self) -> float:
+        return sum(verdict.cost for verdict in self.verdicts)
+
+    @property
+    def cost_margin(self) -> float:
+        return float(sum(verdict.margin**2 for verdict in self.verdicts if verdict.cost) ** 0.5)
+
+    @property
+    def total_luck(self) -> float:
+        return sum(luck.change for luck in self.luck)
+
+    @property
+    def remainder(self) -> float:
+        return self.closing - (self.opening + self.total_luck - self.total_cost)
+
+    def costliest(self, count: int = 3) -> list[Verdict]:
+        """Only those that are at least an inaccuracy."""
+        faults = (verdict for verdict in self.verdicts if verdict.label in FAULTS)
+        return sorted(faults, key=lambda verdict: -verdict.cost)[:count]
+
+    def good_finds(self, count: int = 3) -> list[Verdict]:
+        finds = (verdict for verdict in self.verdicts if verdict.label is Label.GOOD_FIND)
+        return sorted(finds, key=lambda verdict: verdict.gap)[:count]

@@ -1,0 +1,156 @@
+"""Cuts a log into stretches: what the table chose, what the cards brought, and what was neither."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile
+
+from pandemic_data import moves as m
+from pandemic_data import rules
+from pandemic_data.board import Card, Unknown
+from pandemic_data.entries import Correction, Entry, Forced, Pass, Setup
+from pandemic_data.happenings import Happening
+from pandemic_data.log import Game, Step
+from pandemic_data.position import Phase, Position
+from pandemic_search.review.findings import Line, Obstacle, Source
+
+_SOURCES = {
+    m.Draw: Source.DRAW,
+    m.EpidemicCard: Source.DRAW,
+    m.Infect: Source.INFECTION,
+    m.ForecastSeen: Source.FORECAST,
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    before: Position
+    line: int
+    played: Line
+
+
+@dataclass(frozen=True)
+class Cards:
+    before: Position
+    source: Source
+    cards: tuple[m.Outcome, ...]
+    happenings: tuple[Happening, ...] = ()
+
+
+@dataclass(frozen=True)
+class Unjudged:
+    before: Position
+    lines: tuple[int, int]
+    obstacle: Obstacle
+
+
+Stretch = Choice | Cards | Unjudged
+
+
+def played_steps(game: Game) -> list[Step]:
+    """The steps after the set-up. Corrections that come before any play are part of it."""
+
+    def sets_up(step: Step) -> bool:
+        return step.before.phase is Phase.SETUP or isinstance(step.entry, Setup | Correction)
+
+    return list(dropwhile(sets_up, game.steps))
+
+
+def stretches(game: Game) -> Iterator[Stretch]:
+    """In order. Each lasts until the next begins."""
+    pending: list[Step] = []  # the moves of the choice that is being made
+    steps = [part for step in played_steps(game) for part in _parts(step)]
+    for i, step in enumerate(steps):
+        entry = step.entry
+        if isinstance(entry, m.Move | Pass):
+            pending.append(step)
+        elif isinstance(entry, m.Outcome):
+            yield from _choice(pending) if pending else _holding(step.before, step.line)
+            pending = []
+            # An empty deck is no surprise.
+            if entry != m.Draw(()):
+                yield Cards(step.before, _SOURCES[type(entry)], (entry,), step.happenings)
+        else:
+            obstacle = Obstacle.FORCED if isinstance(entry, Forced) else Obstacle.CORRECTION
+            if pending and _is_whole(pending) and obstacle is Obstacle.CORRECTION:
+                yield from _choice(pending)
+                pending = []
+            first, pending = [*pending, step][0], []
+            yield Unjudged(first.before, (first.line, step.line), obstacle)
+
+        following = steps[i + 1].before if i + 1 < len(steps) else game.decision
+        moved_on = following != step.after
+        if pending and (moved_on or step.after.result or isinstance(entry, m.Forecast | m.Arrange)):
+            yield from _choice(pending)
+            pending = []
+        elif moved_on and step.after.phase is Phase.EPIDEMIC:
+            yield from _holding(step.after, step.line)
+    if pending and _is_whole(pending):
+        yield from _choice(pending)
+    elif pending:
+        yield Unjudged(pending[0].before, (pending[0].line, pending[-1].line), Obstacle.UNFINISHED)
+
+
+def _parts(step: Step) -> Iterator[Step]:
+    """One step for each infection card, and for each stage of a Forecast, however the log grouped them."""
+    entry, position = step.entry, step.before
+    entries: list[Entry] = [entry]
+    if isinstance(entry, m.Infect):
+        entries = [m.Infect((city,)) for city in entry.cities]
+    elif isinstance(entry, m.Arrange) and not position.forecast:
+        entries = [m.ForecastSeen(tuple(sorted(entry.order))), entry]
+    if isinstance(entry, m.Arrange | m.ForecastSeen) and position.phase is not Phase.FORECAST:
+        entries.insert(0, m.Forecast())
+    for part in entries:
+        after, happenings = rules.resolve(position, part)
+        yield Step(step.line, part, position, after, happenings, after)
+        if after.result:
+            return
+        position = after
+
+
+def _is_whole(steps: Sequence[Step]) -> bool:
+    last = steps[-1].after
+    return not last.over_limit and not (last.phase is Phase.ACTIONS and last.actions_left)
+
+
+def _holding(position: Position, line: int) -> Iterator[Choice]:
+    """Playing nothing is a choice too, where there was something to play."""
+    acting = position.phase is Phase.ACTIONS and position.actions_left
+    if (
+        rules.has_choice(position)
+        and position.phase is not Phase.FORECAST
+        and (acting or position.held_events)
+    ):
+        yield Choice(position, line, ())
+
+
+def _choice(steps: Sequence[Step]) -> Iterator[Stretch]:
+    first = steps[0]
+    played = tuple(step.entry for step in steps if isinstance(step.entry, m.Move))
+    known, shown = _with_cards_shown(steps)
+    if shown:
+        yield Cards(first.before, Source.HAND, (m.Draw(shown),))
+    yield from [Choice(known, first.line, played)] if played else _holding(known, first.line)
+
+
+def _with_cards_shown(steps: Sequence[Step]) -> tuple[Position, tuple[Card, ...]]:
+    """Whoever plays a hidden card knew that they held it, so every line may use it."""
+    position = steps[0].before
+    hands = [Counter(player.hand) for player in position.players]
+    shown: list[Card] = []
+    for step in steps:
+        cards = sorted(step.before.player_deck - step.after.player_deck)
+        shown += cards
+        for hand, old, new in zip(hands, step.before.players, step.after.players, strict=True):
+            if gone := [
+                c for c in (Counter(old.hand) - Counter(new.hand)).elements() if isinstance(c, Unknown)
+            ]:
+                hand.subtract(gone)
+                hand.update(cards)
+    players = (
+        replace(p, hand=tuple(hand.elements())) for p, hand in zip(position.players, hands, strict=True)
+    )
+    return replace(position, players=tuple(players), player_deck=position.player_deck - set(shown)), tuple(
+        shown
+    )
