@@ -1,6 +1,7 @@
 """Reading a log, a JSON position or a list of names."""
 
 import json
+import re
 from pathlib import Path
 
 from pandemic_data.errors import PandemicError, UnreadableError
@@ -11,6 +12,8 @@ from pandemic_data.position import Position
 
 MAX_BYTES = 1_000_000
 
+# JSON has no comments, but a position pasted beneath one should be told so, not be read as a log.
+_JSON_START = re.compile(r"(?:\s*+(?:#|//|```).*+)*+\s*+[{\[]")
 _TOO_LARGE = "is over 1 MB, the limit. A whole game takes about 5 kB."
 
 
@@ -34,7 +37,7 @@ def loads(text: str, names: Names = STANDARD) -> Game | Position:
     if len(text) > MAX_BYTES:
         raise UnreadableError(f"The text {_TOO_LARGE}")
     text = text.removeprefix("\ufeff")
-    if not text.lstrip().startswith(("{", "[")):
+    if not _JSON_START.match(text):
         return replay(text, names)
     return position_from_json(parse_json(text), names)
 

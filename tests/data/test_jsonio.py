@@ -110,10 +110,11 @@ def test_several_faults_are_named_at_once():
     [
         ('{\n"a": 1,\n}', "line [23]: "),
         ("[]", "an object"),
+        ("// turn 5\n{}", "line 1: This is not valid JSON"),
         ("[" * 100_000, "deeply"),
         (f"[{'9' * 5000}]", "long"),
     ],
-    ids=["comma", "list", "deep", "long number"],
+    ids=["comma", "list", "comment", "deep", "long number"],
 )
 def test_faulty_json(text, words):
     with pytest.raises(UnreadableError, match=words):

@@ -64,6 +64,7 @@ def test_a_new_game_names_its_format_and_a_later_format_is_refused():
     "change",
     [
         str.upper,
+        lambda text: "# {a title}\n" + text,
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: "\ufeff" + text.replace("\n", "  \n\n\t"),
