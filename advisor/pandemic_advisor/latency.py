@@ -54,7 +54,7 @@ class Latency:
         yield spread("Echo on the last turn", self.echo[-1])
         yield f"Peak memory: {self.peak_megabytes:.0f} MB"
         if self.cold_prompt and self.compile:
-            yield f"First launch: prompt in {1000 * self.cold_prompt:.0f} ms, compiled in {self.compile:.0f} s"
+            yield f"First launch: prompt in {self.cold_prompt:.2f} s, compiled in {self.compile:.0f} s"
 
 
 class _Prompt:

@@ -10,8 +10,10 @@ from pandemic_data.moves import Arrange, Cure, Move, PlayEvent, ShareKnowledge, 
 from pandemic_data.position import Phase, Position, cure_size
 from pandemic_search.risk import Risk, risk
 from pandemic_search.routes.outlook import closest, held
+from pandemic_search.routes.route import Handover, Route
 from pandemic_search.routes.travel import roads
 
+AT_RISK = 0.01
 NEAR = 2  # moves from a city that leave time to treat there on the pawn's next turn
 
 
@@ -97,6 +99,23 @@ def full_cities(position: Position) -> list[tuple[City, Color]]:
     return [(city, color) for city, color, count in position.cubes.items() if count == MAX_CUBES]
 
 
+def meetings_set_up(before: Position, moves: Sequence[Move], route: Route) -> tuple[Handover, ...]:
+    """The route's hand-overs in the coming round that these moves bring a pawn towards, or wait for."""
+    after = played(before, moves)
+    way = roads(after.stations)
+
+    def helped(seat: int, city: City) -> bool:
+        was, now = way[before.players[seat].city][city], way[after.players[seat].city][city]
+        return now < was or (now == 0 and seat == before.turn)
+
+    return tuple(
+        handover
+        for handover in route.handovers
+        if 0 < handover.turn_number - before.turn_number <= len(before.players)
+        and (helped(handover.giver, handover.city) or helped(handover.taker, handover.city))
+    )
+
+
 def effects(before: Position, moves: Sequence[Move]) -> Effects:
     """Raises IllegalError if the moves cannot be played."""
     after = played(before, moves)
@@ -122,8 +141,8 @@ def effects(before: Position, moves: Sequence[Move]) -> Effects:
         spent=_spent(before, moves, after),
         guarded=tuple(
             city
-            for city in risk_before.cities
-            if city in after.shielded(COLOR_OF[city]) - before.shielded(COLOR_OF[city])
+            for city, chance in risk_before.cities.items()
+            if chance >= AT_RISK and city in after.shielded(COLOR_OF[city]) - before.shielded(COLOR_OF[city])
         ),
         deferred=_deferred(moves, after),
         to_cure=tuple(_to_cure(before, after)),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pandemic_search.routes.planner import plan_meeting, plan_route
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -21,9 +20,11 @@ from pandemic_data.moves import Move, PlayEvent
 from pandemic_data.position import Phase, Position
 from pandemic_search.advice import Advice, Budget, Followed, Plan
 from pandemic_search.explain import played
+from pandemic_search.routes.planner import plan_meeting, plan_route
 from pandemic_search.routes.route import Route
 
 SETTLED_SECONDS = 0.5  # earlier answers change too often to be worth an interruption
+LATE_TURNS = 8  # a longer winning route is no more than a sketch, and is followed only on request
 WORTH_A_WORD = 0.01  # the least that an unasked event must gain
 
 
@@ -80,7 +81,8 @@ class Adviser:
         """The plans for this position, numbered and explained."""
         sheet = self._sheet_for(position)
         answer = sheet.rank(self._thinker.answer(position))
-        answer = replace(answer, followed=self._follow(position, answer.route))
+        if answer.route and len(answer.route.turns) <= LATE_TURNS:
+            answer = replace(answer, followed=self._follow(position, answer.route))
         if position.phase is Phase.EPIDEMIC:
             answer = replace(
                 answer, after_shuffle=self._after_shuffle(played(position, answer.best.plan.moves))
@@ -231,6 +233,6 @@ def _event_warning(events: Sequence[Event], position: Position) -> Text:
 
 
 def _measured_from(rival: Plan, advice: Advice) -> Advice:
-    """The same advice with `rival` first. Both margins are to the old best: their sum bounds the new one."""
+    """The same advice with `rival` first. The sum of two margins to the old best bounds the new one."""
     idea = advice.included[0]
     return replace(advice, plans=(rival,), included=(replace(idea, margin=idea.margin + rival.margin),))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from rich.console import Group, RenderableType
 
-from pandemic_advisor.advice.reasons import distance_words, hand_words
+from pandemic_advisor.advice.reasons import distance_words
 from pandemic_advisor.views.layout import Hanging
 from pandemic_advisor.views.words import counted, listed, name, percent, role_name, sentence
 from pandemic_data import rules
@@ -90,4 +90,5 @@ def _goals(position: Position) -> Iterator[str]:
                 for other in others
                 if other.held and other.player != hand.player
             ]
-            yield f"{color}: the {who} has {hand_words(hand)}; {listed(offers) or 'the rest must be drawn'}."
+            rest = listed(offers) or "the rest must be drawn"
+            yield f"{color}: the {who} has {hand.held} of {hand.needed} cards; {rest}."

@@ -8,10 +8,10 @@ from pandemic_advisor.views.words import counted, listed, name, percent, role_na
 from pandemic_data.board import MAX_CUBES, Event, color_of
 from pandemic_data.moves import Discard, Forecast, Move, OneQuietNight, ResilientPopulation, Store
 from pandemic_data.position import Position, Result
-from pandemic_search.explain import Approach, Collection, Effects, effects
+from pandemic_search.explain import Approach, Collection, Effects, Treated, effects
 
 WORTH_SAYING = 0.015  # a smaller change of risk may vanish when both ends are rounded
-SENTENCE_LENGTH = 150  # two lines of an 80-column screen
+SENTENCE_LENGTH = 115  # two lines beside the figures on an 80-column screen
 MOST_CLAIMS = 3
 
 
@@ -89,13 +89,18 @@ def _risk(facts: Effects) -> Iterator[Claim]:
 def _cubes(facts: Effects) -> Iterator[Claim]:
     if facts.eradicated:
         yield Claim(Topic.CUBES, 9, f"eradicates {listed(map(name, facts.eradicated))}")
+    cleared = [cubes for cubes in facts.treated if not cubes.after]
+    if cleared:
+        places = (f"{c.before} {name(c.color)} from {name(c.city, facts.after)}" for c in cleared)
+        yield Claim(Topic.CUBES, _treating(cleared[0]), f"clears {listed(places)}")
     for cubes in facts.treated:
-        city, color = name(cubes.city, facts.after), name(cubes.color)
         if cubes.after:
-            words = f"takes {city} from {cubes.before} {color} to {cubes.after}"
-        else:
-            words = f"clears {cubes.before} {color} from {city}"
-        yield Claim(Topic.CUBES, cubes.before - 0.2 * cubes.after + (cubes.before == MAX_CUBES), words)
+            change = f"from {cubes.before} {name(cubes.color)} to {cubes.after}"
+            yield Claim(Topic.CUBES, _treating(cubes), f"takes {name(cubes.city, facts.after)} {change}")
+
+
+def _treating(cubes: Treated) -> float:
+    return cubes.before - 0.2 * cubes.after + (cubes.before == MAX_CUBES)
 
 
 def _cures(facts: Effects) -> Iterator[Claim]:
@@ -121,7 +126,7 @@ def _board(facts: Effects) -> Iterator[Claim]:
             Topic.BOARD, 2.8, f"opens {'a station' if len(facts.built) == 1 else 'stations'} in {cities}"
         )
     for approach in facts.to_treat:
-        yield Claim(Topic.BOARD, 2.2 - 0.5 * approach.steps, _approach_words(approach, position))
+        yield Claim(Topic.BOARD, 1.8 - 0.4 * approach.steps, _approach_words(approach, position))
     for seat, (old, new) in enumerate(zip(facts.before.players, position.players, strict=True)):
         others = [i for i, other in enumerate(position.players) if other.city is new.city and i != seat]
         if old.city is not new.city:

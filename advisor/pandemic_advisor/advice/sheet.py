@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from pandemic_search.routes.planner import plan_route
-
 from pandemic_advisor.advice.reasons import reason
 from pandemic_advisor.views.route import next_meeting
 from pandemic_data.board import City
@@ -13,7 +11,8 @@ from pandemic_data.errors import NoAnswerError
 from pandemic_data.moves import Move
 from pandemic_data.position import Phase, Position
 from pandemic_search.advice import Advice, Followed, Plan
-from pandemic_search.explain import played
+from pandemic_search.explain import meetings_set_up, played
+from pandemic_search.routes.planner import plan_route
 from pandemic_search.routes.route import Route
 
 SHOWN_PLANS = 3
@@ -35,7 +34,8 @@ class Row:
 
     @property
     def too_close(self) -> bool:
-        return self.gap <= self.plan.margin
+        # As printed: "0.3 ±0.3" must not pass for a clear gap.
+        return round(abs(self.gap), 3) <= max(round(self.plan.margin, 3), 0.001)
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,8 @@ class Sheet:
             taken = {row.number for row in self._rows.values()}
             number = next(n for n in count(first_number) if n not in taken)
             route = self.route(plan.moves, BEST_ROUTE_SECONDS if plan is best else OTHER_ROUTE_SECONDS)
-            meeting = next_meeting(route, self.position) if route else None
+            meetings = meetings_set_up(self.position, plan.moves, route) if route else ()
+            meeting = next_meeting(replace(route, handovers=meetings), self.position) if route else None
             row = Row(
                 number, plan, best, advice.win_margin, reason(self.position, plan.moves, meeting), meeting
             )

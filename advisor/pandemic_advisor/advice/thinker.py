@@ -14,7 +14,7 @@ from pandemic_search.advice import Advice, Budget, Followed
 Line = tuple[Move, ...]
 
 ANSWER_SECONDS = 0.6  # leaves time for the reasons and the routes within a second
-BRIEF_SECONDS = 0.15  # for a figure that only goes beside an answer
+BRIEF_SECONDS = 0.2  # for a figure that only goes beside an answer
 PONDER_SECONDS = 30.0
 PONDER_DELAY = 0.15  # lines pasted or typed in a burst start no search
 KEPT_PLANS = 6

@@ -33,17 +33,13 @@ class Flow:
 
 @dataclass(frozen=True)
 class Hanging:
-    """A paragraph wrapped to the right of its label, with `tail` at the end of its first line."""
+    """A paragraph wrapped to the right of its label."""
 
     label: Text | str
     body: Text | str
-    tail: Text | None = None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         label, body = Text.assemble(self.label), Text.assemble(self.body)
-        room = options.max_width - label.cell_len - (self.tail.cell_len + 2 if self.tail else 0)
-        for i, line in enumerate(body.wrap(console, max(room, 1))):
+        for i, line in enumerate(body.wrap(console, max(options.max_width - label.cell_len, 1))):
             line.rstrip()
-            if i == 0 and self.tail:
-                line = Text.assemble(line, " " * (room + 2 - line.cell_len), self.tail)
             yield Text.assemble(" " * label.cell_len if i else label, line)

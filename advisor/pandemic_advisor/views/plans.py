@@ -1,7 +1,8 @@
 """The ranked plans, one plan explained, and the table's own idea beside the best."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.text import Text
@@ -11,11 +12,14 @@ from pandemic_advisor.advice.sheet import Answer, Row, Sheet
 from pandemic_advisor.views import words
 from pandemic_advisor.views.layout import NARROW, Hanging
 from pandemic_advisor.views.route import route_sentences
-from pandemic_advisor.views.words import GOOD, QUIET, percent, points, sentence
+from pandemic_advisor.views.words import GOOD, QUIET, margin_words, percent, points, sentence
+from pandemic_data.board import COLOR_OF, color_of
+from pandemic_data.moves import Cure
 from pandemic_data.position import Phase, Position
 from pandemic_search.advice import Followed
 from pandemic_search.explain import Effects, effects, played, risk_of
 
+GUTTER = 17  # the columns left of a plan, for its number and figures
 _HEADINGS = {
     Phase.EPIDEMIC: "Before you shuffle:",
     Phase.EPIDEMIC_CARD: "Before the second epidemic:",
@@ -33,26 +37,31 @@ class PlanView:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         row = self.row
-        label = Text(f"{row.number} ", f"bold {GOOD}" if self.best else "bold")
-        moves = Text(plan_words(row, self.position), "bold" if self.best else "")
-        indent = " " * label.cell_len
-        if options.max_width < NARROW:
-            yield Hanging(label, moves)
-            yield Hanging(indent, self._figures())
-        else:
-            yield Hanging(label, moves, self._figures())
-        if self.reason:
-            yield Hanging(indent, Text(row.reason, QUIET))
-
-    def _figures(self) -> Text:
-        row = self.row
-        margin = f"±{points(row.win_margin)}" if self.best else f"{gap_words(row)}"
+        pen = f"bold {GOOD}" if self.best else "bold"
+        label = Text(f"{row.number} ", pen)
+        body = [Text(plan_words(row, self.position), "bold" if self.best else "")]
+        body += [Text(row.reason, QUIET)] * self.reason
         about = "" if risk_of(self.position).exact else "~"
-        return Text.assemble(
-            (f"win {percent(row.plan.win)}", f"bold {GOOD}" if self.best else "bold"),
-            (f" {margin}", QUIET),
-            f"  outbreak {about + percent(row.plan.outbreak):>3}",
-        )
+        figures = [
+            Text(
+                f"win {words.estimate(row.plan.win, row.win_margin) if self.best else percent(row.plan.win)}",
+                pen,
+            ),
+            Text(f"outbreak {about}{percent(row.plan.outbreak)}"),
+        ]
+        if not self.best:
+            figures.insert(1, Text(gap_words(row), QUIET))
+        if options.max_width < NARROW:
+            yield Hanging(label, body[0])
+            yield Hanging("  ", Text("  ").join(figures))
+            yield from (Hanging("  ", text) for text in body[1:])
+            return
+        lines = [line for text in body for line in text.wrap(console, options.max_width - GUTTER)]
+        gutter = [label + figures[0], *(Text("  ") + figure for figure in figures[1:])]
+        for left, right in zip_longest(gutter, lines, fillvalue=Text()):
+            line = Text.assemble(left, " " * max(1, GUTTER - left.cell_len), right)
+            line.rstrip()
+            yield line
 
 
 @dataclass(frozen=True)
@@ -78,12 +87,28 @@ class PlansView:
         if then := answer.after_shuffle:
             moves = words.moves_words(then.moves, position) if then.moves else "play no event"
             yield Text(f"After plan {best.number} and the shuffle: {moves}.")
-        if self.route and (route := answer.route) and route.cures:
-            lines = route_sentences(route, position)[: len(route.cures)]
-            lead = f"Route after plan {best.number}, if nobody stops to treat. "
-            yield Text.assemble((lead, QUIET), " ".join(lines))
+        if self.route and (next_part := _next_part(answer)):
+            yield Text.assemble(next_part, (f" (After plan {best.number}, if nobody stops to treat.)", QUIET))
         if self.route and answer.followed:
             yield followed_text(answer.followed)
+
+
+def _next_part(answer: Answer) -> str | None:
+    """The route's sentence for the colour that it works on next, after this turn."""
+    route, now = answer.route, answer.position.turn_number
+    if route is None:
+        return None
+    steps = [(handover.turn_number, COLOR_OF[handover.card]) for handover in route.handovers]
+    steps += [(cure.turn_number, cure.color) for cure in route.cures]
+    if not (ahead := sorted(step for step in steps if step[0] > now)):
+        return None
+    color = ahead[0][1]
+    part = replace(
+        route,
+        cures=tuple(cure for cure in route.cures if cure.color is color),
+        handovers=tuple(h for h in route.handovers if COLOR_OF[h.card] is color and h.turn_number > now),
+    )
+    return route_sentences(part, answer.position)[0]
 
 
 def plan_words(row: Row, position: Position) -> str:
@@ -92,17 +117,22 @@ def plan_words(row: Row, position: Position) -> str:
         return sentence(words.moves_words(moves, position)) if moves else "Play no event now"
     after = played(position, moves)
     unspent = moves and after.phase is Phase.ACTIONS and after.actions_left
-    return sentence(words.moves_words(moves, position)) + (", pass" if unspent else "")
+    # A cure's cards are named only if the hand had others of the colour to choose from.
+    others = {*position.current.hand, *after.current.hand}.difference(
+        *(move.cards for move in moves if isinstance(move, Cure))
+    )
+    choice = any(color_of(card) in after.cured - position.cured for card in others)
+    return sentence(words.moves_words(moves, position, cure_cards=choice)) + (", pass" if unspent else "")
 
 
 def gap_words(row: Row) -> str:
-    return f"({'-' if row.gap >= 0 else '+'}{points(abs(row.gap))} ±{points(row.plan.margin)})"
+    return f"gap {'-' if row.gap >= 0 else '+'}{points(abs(row.gap))} {margin_words(row.plan.margin)}"
 
 
 def followed_text(followed: Followed) -> Text:
     return Text(
-        f"Followed through sampled draws, the route wins {words.estimate(followed.win, followed.margin)}; "
-        f"an outbreak on the way: {words.estimate(followed.outbreak, followed.outbreak_margin)}."
+        f"Played to its end, the route wins {words.estimate(followed.win, followed.margin)} of the time "
+        f"(an outbreak on the way: {words.estimate(followed.outbreak, followed.outbreak_margin)})."
     )
 
 
@@ -113,10 +143,10 @@ def verdict(row: Row, sheet: Sheet) -> str:
     number = sheet.number_of(row.best.moves)
     best = f"plan {number}" if number else "the best plan"
     best += f" (win {percent(row.best.win)}, outbreak {percent(row.best.outbreak)})"
-    if abs(row.gap) <= row.plan.margin:
+    if row.too_close:
         return f"Too close to call against {best}."
     side = "behind" if row.gap > 0 else "ahead of"
-    return f"{points(abs(row.gap))} ±{points(row.plan.margin)} points {side} {best}."
+    return f"{points(abs(row.gap))} {margin_words(row.plan.margin)} points {side} {best}."
 
 
 def idea_view(row: Row, sheet: Sheet) -> RenderableType:

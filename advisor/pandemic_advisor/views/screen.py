@@ -167,7 +167,7 @@ def _hand(hand: Sequence[HandCard], position: Position, short: bool) -> Iterator
         cards = [card for card in hand if color_of(card) is color]
         for i, card in enumerate(cards):
             label = "?" if isinstance(card, Unknown) else (short_name if short else name)(card, position)
-            comma = "," if i + 1 < len(cards) and not short else ""
+            comma = "" if short else "," if i + 1 < len(cards) else " "
             text = Text(label + comma, style(color) if color else GOOD if isinstance(card, Event) else "")
             yield Text.assemble(cubes_text(color, len(cards)), " ", text) if color and not i else text
 

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from pandemic_data import moves as m
-from pandemic_data.board import City, Color, DrawnCard, Edition, Event, Unknown, color_of, name_of
+from pandemic_data.board import COLOR_OF, City, Color, DrawnCard, Edition, Event, Unknown, color_of, name_of
 from pandemic_data.position import Position
 
 LETTER = {Color.BLUE: "U", Color.YELLOW: "Y", Color.BLACK: "K", Color.RED: "R"}
@@ -90,8 +90,13 @@ def points(chance: float) -> str:
     return f"{100 * chance:.1f}"
 
 
+def margin_words(margin: float) -> str:
+    """Never "±0.0" for what is only nearly certain."""
+    return f"±{points(max(margin, 0.001) if margin else 0)}"
+
+
 def estimate(chance: float, margin: float) -> str:
-    return f"{percent(chance)} ±{points(margin)}"
+    return f"{percent(min(max(chance, 0.001), 0.999) if margin else chance)} {margin_words(margin)}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -133,7 +138,7 @@ def move_words(move: m.Move, position: Position) -> str:
         case m.ShareKnowledge(player, card):
             return f"take {named(card)} from the {role_name(position, player)}"
         case m.Cure(cards):
-            return f"cure {color_of(cards[0])} ({', '.join(map(named, cards))})"
+            return f"cure {named(COLOR_OF[cards[0]])} ({', '.join(map(named, cards))})"
         case m.Store(card):
             return f"store {named(card)}"
         case m.Discard(player, card):
@@ -151,14 +156,24 @@ def move_words(move: m.Move, position: Position) -> str:
             return f"order, top first: {', '.join(map(named, order))}"
 
 
-def moves_words(moves: Sequence[m.Move], position: Position) -> str:
-    """A line of moves, with a run of drives or treats told as one."""
+def _run_of(move: m.Move) -> object:
+    """Moves that are told as one share this key."""
+    return move.pawn if isinstance(move, m.Drive) else (m.Join, move.to) if isinstance(move, m.Join) else move
+
+
+def moves_words(moves: Sequence[m.Move], position: Position, *, cure_cards: bool = True) -> str:
+    """A line of moves, with a run of drives, treats or dispatches told as one."""
     parts = []
-    for _, group in groupby(moves, lambda move: move.pawn if isinstance(move, m.Drive) else move):
+    for _, group in groupby(moves, _run_of):
         first, *rest = group
         words = move_words(first, position)
         if isinstance(first, m.Drive):
             words += "".join(f" → {name(move.to, position)}" for move in rest if isinstance(move, m.Drive))
+        elif isinstance(first, m.Join) and rest:
+            pawns = (role_name(position, move.pawn) for move in (first, *rest) if isinstance(move, m.Join))
+            words = f"dispatch the {listed(pawns)} to {name(first.to, position)}"
+        elif isinstance(first, m.Cure) and not cure_cards:
+            words = f"cure {name(COLOR_OF[first.cards[0]])}"
         elif rest:
             words += " twice" if len(rest) == 1 else f" {len(rest) + 1} times"
         parts.append(words)
