@@ -13,6 +13,7 @@ from pandemic_data.moves import Draw, EpidemicCard, Infect
 from pandemic_data.position import Phase, Pile, Player, Position
 from pandemic_data.rules import resolve, settling
 from pandemic_search.risk import epidemic_chance, outbreak_chance, risk
+from pandemic_search.risk.timing import risk_seconds
 from support import OPENING, after, cities, played, player, positions, table
 
 
@@ -191,3 +192,7 @@ def test_the_figures_of_whole_games_agree_with_each_other():
         found = risk(position)
         assert max(found.cities.values(), default=0) <= found.outbreak + 1e-12
         assert found.outbreak - 1e-12 <= sum(found.cities.values()) <= found.expected_outbreaks + 1e-12
+
+
+def test_the_benchmark_times_each_position_in_play():
+    assert len(risk_seconds(OPENING + "drive chicago\nset outbreaks 8")) == 2
