@@ -69,6 +69,24 @@ def meet(game: Source, first: str, second: str) -> Json:
     return route_json(now, plan_meeting(now, seat_of(now, first), seat_of(now, second)))
 
 
+def review_game(
+    game: Source,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+) -> Json:
+    """Judges the decisions of a log. `seconds` and `nodes` are for the first look at each turn."""
+    from pandemic_advisor.review import running
+    from pandemic_advisor.review.answer import review_json
+
+    budget = Budget(seconds=seconds, nodes=nodes, depth=depth, threads=threads, seed=seed)
+    check_budget(budget)
+    return review_json(running.run(running.reviewable(load(game)), budget))
+
+
 def load(game: Source, names: Names = STANDARD) -> Game | Position:
     if isinstance(game, Mapping):
         return jsonio.position_from_json(dict(game))

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 DEMO = Path(__file__).with_name("demo.log")
 # Commands that live in other modules, each a function of the same name.
 _ELSEWHERE = {
+    "review": "pandemic_advisor.review.command",
     "engine": "pandemic_advisor.lab.engine",
     "bench": "pandemic_advisor.lab.bench",
     "train": "pandemic_advisor.lab.train",

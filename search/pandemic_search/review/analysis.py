@@ -14,7 +14,7 @@ from pandemic_data import rules
 from pandemic_data.entries import Resume
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.log import Game
-from pandemic_data.position import Position
+from pandemic_data.position import Phase, Position
 from pandemic_search.advice import Budget
 from pandemic_search.review.findings import FAULTS, Luck, Review, Skipped, Turn, Verdict
 from pandemic_search.review.judge import CLOSER, Judge, is_notable
@@ -64,6 +64,7 @@ def review(
         last=game.position,
         closing=chances[-1],
         joined=any(isinstance(step.entry, Resume) for step in game.steps),
+        unfit=len(game.unfit),
     )
 
 
@@ -72,10 +73,14 @@ def _start(part: Part) -> Position:
 
 
 def _without_repeated_holds(parts: Sequence[Part]) -> Iterator[Part]:
-    """An event held through one turn's cards is one decision: its worst moment, or else its first."""
+    """An event held through one Infect step is one decision: its worst moment, or else its first."""
     for _, group in groupby(parts, lambda part: _start(part).turn_number):
         turn = list(group)
-        holds = [part for part in turn if isinstance(part, Verdict) and part.held]
+        holds = [
+            part
+            for part in turn
+            if isinstance(part, Verdict) and not part.played and part.position.phase is Phase.INFECT
+        ]
         kept = max(holds, key=lambda hold: hold.cost * (hold.label in FAULTS), default=None)
         yield from (part for part in turn if part is kept or part not in holds)
 

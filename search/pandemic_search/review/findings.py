@@ -71,11 +71,6 @@ class Verdict:
         return next((label for label, least in FAULTS.items() if self.gap >= least), Label.FINE)
 
     @property
-    def held(self) -> bool:
-        """The table could have played an event, and did not."""
-        return not self.played and self.position.phase is not Phase.ACTIONS
-
-    @property
     def player(self) -> int:
         """Outside the actions, a decision belongs to whoever holds the card in question."""
         if self.position.phase is not Phase.ACTIONS:
@@ -125,6 +120,7 @@ class Review:
     last: Position
     closing: float  # 1 or 0, or the win chance where an unfinished game stands
     joined: bool  # the log begins in the middle of the game
+    unfit: int  # its lines that no longer fit
 
     @property
     def opening(self) -> float:

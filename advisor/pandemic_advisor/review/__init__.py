@@ -1,0 +1,1 @@
+"""The review of a game: its wording, its views and its command."""
