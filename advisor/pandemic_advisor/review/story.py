@@ -72,10 +72,10 @@ def headline(review: Review) -> str:
         why = "the cards made up for the slips" if cost >= _DECISIVE else "sound play"
         if cost < _DECISIVE and luck >= 0.5:
             why += ", and kind cards"
+    elif review.skipped and sum(skipped.change for skipped in review.skipped) < -max(cost, -luck):
+        why = "most of the chance went in what could not be judged"
     elif max(cost, -luck) < _DECISIVE:
-        why = (
-            "the odds were long from the start" if review.opening < 2 * _DECISIVE else "see what was skipped"
-        )
+        why = "the odds were long from the start"
     elif cost > -2 * luck:
         why = "it was mostly the decisions"
     elif -luck > 2 * cost:
@@ -115,7 +115,7 @@ def judgement(verdict: Verdict) -> str:
     if verdict.label is Label.BEST:
         return "best"
     if verdict.label is Label.GOOD_FIND:
-        return f"good find, {gap} ahead of the next best"
+        return f"good find, ahead by {gap}"
     return f"{verdict.label}, cost {gap}"
 
 
@@ -194,13 +194,13 @@ def luck_words(luck: Luck) -> str:
     drawn = sum(outcome.cards.count(EPIDEMIC) for outcome in luck.cards if isinstance(outcome, m.Draw))
     cards += ["an epidemic"] * (drawn - sum(isinstance(outcome, m.EpidemicCard) for outcome in luck.cards))
     words = {
-        Source.DRAW: f"the {role_name(position, position.turn)} drew {{}}",
-        Source.INFECTION: "infected {}",
-        Source.FORECAST: "the Forecast showed {}",
-        Source.HAND: "a hidden hand proved to hold {}",
-    }[luck.source].replace("{}", listed(cards))
+        Source.DRAW: f"the {role_name(position, position.turn)} drew",
+        Source.INFECTION: "infected",
+        Source.FORECAST: "the Forecast showed",
+        Source.HAND: "a hidden hand proved to hold",
+    }[luck.source]
     outbreaks = sum(isinstance(happening, h.Outbreak) for happening in luck.happenings)
-    return words + (f" ({counted(outbreaks, 'outbreak')})" if outbreaks else "")
+    return f"{words} {listed(cards)}" + (f" ({counted(outbreaks, 'outbreak')})" if outbreaks else "")
 
 
 def extremes(review: Review, count: int = 2) -> list[tuple[str, list[Luck]]]:

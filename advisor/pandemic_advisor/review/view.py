@@ -52,7 +52,9 @@ class Chart:
             yield line
         if any(mark for _, _, mark in bars):
             marks = (((story.MARKS[mark] if mark else "").ljust(width), _style(mark)) for _, _, mark in bars)
-            yield Text.assemble(" " * len(_AXIS[0]), *marks)
+            line = Text.assemble(" " * len(_AXIS[0]), *marks)
+            line.rstrip()
+            yield line
         ticks = ""
         for i, (_, number, _) in reversed(list(enumerate(bars))):
             words = str(number) if number else "end"
@@ -119,6 +121,7 @@ def _heading(title: str) -> Iterator[Text]:
 
 def _decision(verdict: Verdict) -> Iterator[RenderableType]:
     where = f"Turn {verdict.turn_number}, {story.moment(verdict)}:"
-    yield Flow([where, Text(story.judgement(verdict), _style(verdict.label))], gap=" ", indent=2)
+    judgement = Text(story.judgement(verdict), _style(verdict.label))
+    yield Flow([*where.split(), *judgement.split(" ")], gap=" ", indent=2)
     for label, words in story.details(verdict):
         yield Hanging(Text(f"  {label:<7}", QUIET), sentence(words))

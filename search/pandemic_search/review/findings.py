@@ -68,7 +68,8 @@ class Verdict:
             return Label.GOOD_FIND if found else Label.BEST
         if self.gap <= self.margin:
             return Label.TOO_CLOSE
-        return next((label for label, least in FAULTS.items() if self.gap >= least), Label.FINE)
+        shown = round(self.gap, 3)  # so that a cost which reads 2.0 is not called fine
+        return next((label for label, least in FAULTS.items() if shown >= least), Label.FINE)
 
     @property
     def player(self) -> int:

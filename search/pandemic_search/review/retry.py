@@ -15,5 +15,5 @@ def before_turn(game: Game, number: int) -> Game:
             return game.until(step.line)
     if number == game.position.turn_number:
         return game
-    numbers = [step.before.turn_number for step in steps]
+    numbers = [game.position.turn_number, *(step.before.turn_number for step in steps)]
     raise IllegalError(f"There is no turn {number}. This game has turns {min(numbers)} to {max(numbers)}.")

@@ -1,0 +1,177 @@
+import threading
+from dataclasses import replace
+
+import pytest
+
+from pandemic_data import moves as m
+from pandemic_data.errors import NoAnswerError
+from pandemic_data.log import replay
+from pandemic_search import engine
+from pandemic_search.advice import Budget
+from pandemic_search.review import measure
+from pandemic_search.review.analysis import review
+from pandemic_search.review.findings import Label, Obstacle, Source, Verdict
+from support import OPENING, played, table
+
+QUICK = Budget(nodes=1500, threads=1, routes=False)
+STEADY = replace(QUICK, nodes=10_000)
+TURN = "drive chicago\ntreat blue\ndraw sydney milan\ninfect bogota kolkata\n"
+
+# The Scientist stands on a station with the last cure in hand, and the deck is all but out.
+LAST_CHANCE = """\
+new 4 in-progress
+player scientist paris london essen milan
+player medic tokyo
+resume scientist 1 4
+set cured yellow black red
+"""
+# Seven outbreaks, and Lima is full and on top of the infection deck.
+BRINK = """\
+new 4 in-progress
+player scientist paris london essen
+player researcher milan {card}
+resume scientist 5 4
+set cured yellow black red
+set hand researcher milan madrid chicago montreal washington {card}
+set outbreaks 7
+set cubes lima 3
+set infection-deck {deck}
+"""
+
+
+@pytest.mark.parametrize(
+    ("gap", "margin", "label"),
+    [
+        (0.0, 0.0, Label.BEST),
+        (-0.019, 0.001, Label.BEST),
+        (-0.03, 0.04, Label.BEST),
+        (-0.03, 0.01, Label.GOOD_FIND),
+        (0.019, 0.001, Label.FINE),
+        (0.02, 0.01, Label.INACCURACY),
+        (0.05, 0.01, Label.MISTAKE),
+        (0.10, 0.09, Label.BLUNDER),
+        (0.15, 0.16, Label.TOO_CLOSE),
+    ],
+)
+def test_a_label_needs_its_size_and_to_be_beyond_the_margin(gap, margin, label):
+    verdict = Verdict(table(), 1, (m.Build(),), 0.5, (), gap, margin)
+    assert verdict.label is label
+    assert verdict.cost == max(gap, 0)
+
+
+def test_a_missed_win_is_a_blunder_and_no_bad_luck():
+    found = review(replay(LAST_CHANCE + "drive miami\ndraw\n"), QUICK)
+    (verdict,) = found.costliest()
+    assert verdict.label is Label.BLUNDER
+    assert verdict.cost > 0.9
+    assert isinstance(verdict.best[-1], m.Cure)
+    assert (found.opening, found.closing, found.total_luck, found.joined) == (1, 0, 0, True)
+
+
+def test_a_win_taken_costs_nothing():
+    found = review(replay(LAST_CHANCE + "cure paris london essen milan\n"), QUICK)
+    assert [verdict.label for verdict in found.verdicts] == [Label.BEST]
+    assert (found.closing, found.remainder) == (1, 0)
+
+
+def test_an_event_held_too_long_is_one_blunder_and_its_holders():
+    text = BRINK.format(card="one-quiet-night", deck="osaka / lima") + "draw tokyo seoul\ninfect osaka lima\n"
+    (verdict,) = [v for v in review(replay(text), STEADY).verdicts if v.position.phase == "infect"]
+    assert (verdict.label, verdict.played, verdict.player) == (Label.BLUNDER, (), 1)
+    assert m.OneQuietNight() in verdict.best
+
+
+def test_a_forecast_order_is_judged():
+    text = BRINK.format(card="forecast", deck="lima osaka cairo delhi sydney manila") + "draw tokyo seoul\n"
+    worst = review(replay(text + "forecast lima osaka cairo delhi sydney manila\n"), STEADY).costliest()[0]
+    assert (worst.label, worst.position.phase) == (Label.BLUNDER, "forecast")
+    assert "Lima" in worst.best[0].order[3:]
+
+
+def test_a_fatal_card_against_the_odds_is_bad_luck():
+    text = BRINK.format(card="", deck="osaka / cairo")
+    found = review(replay(text + "draw tokyo seoul\ninfect osaka cairo lima\n"), STEADY)
+    worst = min(found.luck, key=lambda luck: luck.change)
+    assert worst.source is Source.INFECTION
+    assert worst.change < -0.5
+
+
+def test_a_whole_game_adds_up_and_repeats_on_any_number_of_threads():
+    game, shares = played(3), []
+    found = review(game, QUICK, progress=shares.append)
+    assert [turn.number for turn in found.turns] == list(range(1, game.position.turn_number + 1))
+    assert abs(found.remainder) < 0.05
+    assert shares == sorted(shares) and shares[-1] == 1
+    assert found == review(game, replace(QUICK, threads=2))
+    assert found != review(game, replace(QUICK, seed=1))
+
+
+def test_a_verdict_does_not_depend_on_what_came_later():
+    lucky = review(replay(OPENING + TURN), QUICK)
+    unlucky = review(
+        replay(OPENING + "drive chicago\ntreat blue\ndraw epidemic milan\nepidemic lagos\n"), QUICK
+    )
+    assert lucky.verdicts[0] == unlucky.verdicts[0]
+
+
+def test_a_cost_comes_from_samples_that_did_not_choose_the_better_line(monkeypatch):
+    searches, advise = [], engine.advise
+
+    def spy(position, budget, **options):
+        advice = advise(position, budget, **options)
+        searches.append((budget, advice))
+        return advice
+
+    monkeypatch.setattr(engine, "advise", spy)
+    (verdict,) = review(replay(OPENING + "direct manila\ndirect moscow\npass\n"), STEADY).verdicts
+    (first, _), *_, (last, advice) = searches
+    assert last.seed != first.seed and last.nodes > first.nodes
+    assert [plan.moves for plan in advice.included] == [verdict.played, verdict.best]
+    assert verdict.cost == advice.included[1].win - advice.included[0].win
+
+
+def test_a_correction_is_neither_luck_nor_a_cost():
+    plain = review(replay(OPENING + TURN), QUICK)
+    found = review(replay(OPENING + TURN + "set outbreaks 7\nset cubes cairo 3\n"), QUICK)
+    (skipped,) = found.skipped
+    assert (skipped.turn_number, skipped.lines, skipped.obstacle) == (2, (12, 13), Obstacle.CORRECTION)
+    assert skipped.change < -0.1
+    assert (found.total_luck, found.total_cost) == (plain.total_luck, plain.total_cost)
+    assert found.remainder == pytest.approx(plain.remainder + skipped.change)
+
+
+def test_a_log_cut_off_anywhere_is_reviewed():
+    game = replay(
+        OPENING.replace("airlift", "forecast").replace("london madrid", "unknown unknown-red")
+        + "drive chicago\nforecast\nforecast riyadh osaka milan lagos kolkata bogota\ndraw epidemic unknown\n"
+        + "epidemic sydney\ninfect cairo\ninfect lima\nairlift medic cairo by scientist\ndirect tokyo\npass\n"
+    )
+    for step in game.steps[7:]:
+        found = review(game.until(step.line + 1), replace(QUICK, nodes=200, depth=0))
+        assert 0 < found.closing < 1
+
+
+def test_there_is_no_review_before_the_first_move():
+    with pytest.raises(NoAnswerError, match="Nothing has been played"):
+        review(replay(OPENING), QUICK)
+
+
+def test_it_can_be_stopped():
+    stop = threading.Event()
+    with pytest.raises(KeyboardInterrupt):
+        review(played(3), QUICK, progress=lambda share: stop.set(), stop=stop)
+
+
+def test_the_measurements_count_what_they_review():
+    shallow, calls = replace(QUICK, nodes=300, depth=0), []
+    own = measure.own_games(2, 0, lambda *call: calls.append(call), shallow, play=shallow)
+    assert calls == [(1, 2), (2, 2)]
+    total = own.mean_opening + own.mean_luck - own.mean_cost
+    assert abs(own.won / 2 - total) <= own.mean_remainder + 1e-9
+    assert measure.time_review(1, 0, lambda *call: None, shallow).mean_turns > 1
+
+
+def test_a_planted_blunder_is_found():
+    planted = measure.planted_turns(1, 2, lambda *call: None, QUICK, rollouts=30)
+    assert (planted.found, planted.missed_seeds) == (1, ())
+    assert planted.mean_true_cost >= 0.10
