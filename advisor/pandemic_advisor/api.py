@@ -156,4 +156,12 @@ def advice_json(answer: "Answer") -> Json:
 def route_json(now: Position, route: Route, followed: Followed | None = None) -> Json:
     from pandemic_advisor.views import route as route_views
 
-    return {**route_views.route_json(route, now), "followed": followed and asdict(followed)}
+    answer = {**route_views.route_json(route, now), "followed": followed and asdict(followed)}
+    if met := route.meeting:
+        answer["meeting"] = {
+            "players": [*met.players],
+            "city": now.name(met.city),
+            "turn_number": met.turn_number,
+        }
+        answer["exchange"] = route.exchange and route_json(now, route.exchange)
+    return answer

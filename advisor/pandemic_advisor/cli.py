@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import threading
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,6 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from pandemic_advisor import api
+from pandemic_advisor.advice.thinker import THREAD_NAME
 from pandemic_advisor.options import Depth, Json, NamesFile, Nodes, Seconds, Seed, Threads
 from pandemic_data import files, jsonio, rules
 from pandemic_data.errors import PandemicError
@@ -32,6 +34,7 @@ _ELSEWHERE = {
     "engine": "pandemic_advisor.lab.engine",
     "bench": "pandemic_advisor.lab.bench",
     "train": "pandemic_advisor.lab.train",
+    "calibrate": "pandemic_advisor.lab.train",
 }
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A game log or a JSON position.")]
@@ -221,18 +224,25 @@ def _print_json(answer: api.Json) -> None:
     print(json.dumps(answer))
 
 
-def main() -> None:
-    status: object = 0
+def run() -> int:
+    """Carry out the command line, and return the exit status."""
     try:
         app(prog_name="pandemic-advisor")
     except PandemicError as error:
         print(f"pandemic-advisor: {error}", file=sys.stderr)
-        status = 1
+        return 1
     except SystemExit as leaving:
-        status = leaving.code
-    if isinstance(status, int) and any(thread.name == "search" for thread in threading.enumerate()):
+        if isinstance(leaving.code, str):
+            raise
+        return leaving.code or 0
+    return 0
+
+
+def main() -> None:
+    status = run()
+    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
         # An orderly exit would unload the compiler under a thread that is still using it.
-        sys.stdout.flush()
-        sys.stderr.flush()
+        with suppress(OSError):
+            sys.stdout.flush()
         os._exit(status)
     raise SystemExit(status)

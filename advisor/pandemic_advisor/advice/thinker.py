@@ -18,6 +18,7 @@ BRIEF_SECONDS = 0.2  # for a figure that only goes beside an answer
 PONDER_SECONDS = 30.0
 PONDER_DELAY = 0.15  # lines pasted or typed in a burst start no search
 KEPT_PLANS = 6
+THREAD_NAME = "search"
 COMPILING = "The first launch compiles the search. It takes under a minute, and happens only once."
 
 _POLL = 0.02
@@ -40,7 +41,7 @@ class Job:
     def __init__(self, work: Callable[[], object]) -> None:
         self.error: PandemicError | None = None
         self.done = threading.Event()
-        threading.Thread(target=self._run, args=(work,), name="search", daemon=True).start()
+        threading.Thread(target=self._run, args=(work,), name=THREAD_NAME, daemon=True).start()
 
     def _run(self, work: Callable[[], object]) -> None:
         try:

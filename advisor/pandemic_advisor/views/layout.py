@@ -28,7 +28,9 @@ class Flow:
         yield line
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from self.lines(options.max_width)
+        for line in self.lines(options.max_width):
+            line.rstrip()
+            yield line
 
 
 @dataclass(frozen=True)

@@ -157,7 +157,7 @@ class Map:
 
     def _label(self, city: City, width: int) -> list[tuple[str, str]]:
         label = name(city, self.position)
-        room = 3 + (width - MIN_WIDTH) // 9
+        room = 3 + (width - MIN_WIDTH) // 6
         if cell_len(label) > room:
             label = short_name(city, self.position, 3 if label.isascii() else 2)
         pen = PATH if any(city is end for _, end in self.path) else f"bold {style(COLOR_OF[city])}"

@@ -51,7 +51,7 @@ class PlanView:
         ]
         if not self.best:
             figures.insert(1, Text(gap_words(row), QUIET))
-        if options.max_width < NARROW:
+        if options.max_width < NARROW or not self.reason:
             yield Hanging(label, body[0])
             yield Hanging("  ", Text("  ").join(figures))
             yield from (Hanging("  ", text) for text in body[1:])

@@ -21,10 +21,10 @@ _STYLES = {
     Color.BLACK: "color(244)",
     Color.RED: "color(197)",
 }
-GOOD = "color(35)"
+GOOD = "color(29)"
 ALARM = "bold color(166)"
 QUIET = "color(244)"
-PATH = "bold color(35)"
+PATH = "bold color(29)"
 
 _local_names: dict[StrEnum, str] = {}
 
