@@ -1,6 +1,6 @@
 """The ranked plans, one plan explained, and the table's own idea beside the best."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -14,7 +14,7 @@ from pandemic_advisor.views.layout import NARROW, Hanging
 from pandemic_advisor.views.route import route_sentences
 from pandemic_advisor.views.words import GOOD, QUIET, margin_words, percent, points, sentence
 from pandemic_data.board import COLOR_OF, color_of
-from pandemic_data.moves import Cure
+from pandemic_data.moves import Cure, Move
 from pandemic_data.position import Phase, Position
 from pandemic_search.advice import Followed
 from pandemic_search.explain import Effects, effects, played, risk_of
@@ -39,7 +39,7 @@ class PlanView:
         row = self.row
         pen = f"bold {GOOD}" if self.best else "bold"
         label = Text(f"{row.number} ", pen)
-        body = [Text(plan_words(row, self.position), "bold" if self.best else "")]
+        body = [Text(plan_words(row.plan.moves, self.position), "bold" if self.best else "")]
         body += [Text(row.reason, QUIET)] * self.reason
         about = "" if risk_of(self.position).exact else "~"
         figures = [
@@ -111,8 +111,7 @@ def _next_part(answer: Answer) -> str | None:
     return route_sentences(part, answer.position)[0]
 
 
-def plan_words(row: Row, position: Position) -> str:
-    moves = row.plan.moves
+def plan_words(moves: Sequence[Move], position: Position) -> str:
     if position.phase is not Phase.ACTIONS:
         return sentence(words.moves_words(moves, position)) if moves else "Play no event now"
     after = played(position, moves)
