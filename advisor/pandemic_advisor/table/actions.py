@@ -190,7 +190,7 @@ def cure(cursor: Cursor) -> Iterator[Entry]:
     yield m.Cure(tuple(held))
 
 
-@entry(Topic.ACTIONS, "store", "EVENT", "store air", "The Contingency Planner stores an event.")
+@entry(Topic.ACTIONS, "store s", "EVENT", "s air", "The Contingency Planner stores an event.")
 def store(cursor: Cursor) -> Iterator[Entry]:
     yield m.Store(cursor.take(Event))
 

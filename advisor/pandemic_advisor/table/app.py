@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from pandemic_advisor.advice.adviser import Adviser
-from pandemic_advisor.table import guide, library, mending, questions  # noqa: F401 (they fill the command table)
+from pandemic_advisor.table import library
 from pandemic_advisor.table.cursor import Vocabulary
 from pandemic_advisor.table.echo import keyed
 from pandemic_advisor.table.saving import GameFile
@@ -24,8 +24,8 @@ from pandemic_search.advice import Budget
 
 WELCOME = """\
 Tell me what happens on your table, and ask when you want advice.
-Three letters name a city, card or role. `u` undoes a line, and `help` lists the rest.
-Every line is saved as you go. After the epidemics you may add `no-events` or `first-edition`."""
+Three letters name a city, card or role. `u` undoes; `help` lists the rest.
+For a variant, add `no-events` or `first-edition` to the number of epidemics."""
 DEMO_WELCOME = (
     "A game in progress, yours to try. `?` asks for plans, `why 2` explains one, and `1` plays the first."
 )
@@ -75,7 +75,7 @@ def _run(
     on_screen = sys.stdin.isatty() and console.is_terminal and not console.is_dumb_terminal
     notify: Callable[[Text], None] = console.print
     adviser = Adviser(budget, background=on_screen, notify=lambda news: notify(news))
-    session = Session(game, file, Vocabulary(names), adviser)
+    session = Session(game, file, Vocabulary(names), adviser, budget)
     try:
         greet(session)
         if on_screen:
@@ -116,7 +116,7 @@ def _plain(session: Session, console: Console) -> None:
     for shown in session.reply.shown:
         console.print(shown)
     expected = expectation(session.game)
-    console.print(expected)
+    console.print(keyed(expected))
     for line in _lines():
         reply = session.submit(line)
         for shown in reply.shown:
@@ -127,4 +127,4 @@ def _plain(session: Session, console: Console) -> None:
             return
         if reply.refused or expected != expectation(session.game):
             expected = expectation(session.game)
-            console.print(expected)
+            console.print(keyed(expected))

@@ -97,6 +97,18 @@ class Vocabulary:
             thing for thing in self._starts[edition].get(fold(text), ()) if isinstance(thing, kinds)
         )
 
+    def pieces(self, word: str, edition: Edition) -> list[str]:
+        """The three-letter names that a word is made of, if there are several and it is no whole name."""
+        if len(word) % SHORTEST_PREFIX or len(word) == SHORTEST_PREFIX or self.whole(word, (StrEnum,)):
+            return []
+        pieces = [word[i : i + SHORTEST_PREFIX] for i in range(0, len(word), SHORTEST_PREFIX)]
+        return pieces if all(p.isalpha() and self.matches(p, (*CARD, Role), edition) for p in pieces) else []
+
+    def apart(self, word: str, edition: Edition) -> list[str]:
+        """Names run together, as words. "kinsha" could also begin Kinshasa, so it stays to be refused."""
+        pieces = self.pieces(word, edition)
+        return pieces if pieces and not self.matches(word, (StrEnum,), edition) else [word]
+
     def shortest(self, thing: StrEnum, edition: Edition) -> str:
         """The fewest letters that name the thing among its like."""
         kinds: Kinds = DRAWN_CARD if isinstance(thing, DRAWN_CARD) else (type(thing),)
@@ -121,7 +133,10 @@ class Cursor:
     def __init__(
         self, words: list[str], vocabulary: Vocabulary, position: Position, commands: Collection[str]
     ) -> None:
-        self.words = words
+        edition = position.edition
+        self.words = [
+            w for word in words for w in ([word] if word in commands else vocabulary.apart(word, edition))
+        ]
         self.at = 0
         self.vocabulary = vocabulary
         self.position = position
@@ -214,6 +229,12 @@ class Cursor:
         if len(found) > 1:
             options = either([name(thing, self.position) for thing in found])
             raise AmbiguousError(f"{quoted(' '.join(self.words[self.at : end]))} could be {options}.")
+        if end == self.at + 1 and (pieces := self.vocabulary.pieces(self.word, self.position.edition)):
+            readings = (pieces[:1], pieces)
+            raise AmbiguousError(
+                f"{quoted(self.word)} could be {name(found[0], self.position)} or {len(pieces)} names.",
+                [" ".join([*self.words[: self.at], *each, *self.words[end:]]) for each in readings],
+            )
         self.at = end
         return cast("T", found[0])
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 from io import StringIO
+from itertools import takewhile
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from rich.console import RenderableType
@@ -44,6 +45,11 @@ def render(shown: RenderableType, width: int, height: int) -> Rows:
     )
     lines = console.render_lines(shown, console.options.reset_height(), pad=False)
     return [[(_pen(segment.style), segment.text) for segment in line] for line in lines]
+
+
+def _is_counters(row: StyleAndTextTuples) -> bool:
+    """The rows above the players, which are what stays of the table beside a long answer."""
+    return not "".join(fragment[1] for fragment in row).startswith((" ", ">"))
 
 
 @dataclass
@@ -96,7 +102,9 @@ class Frame:
         )
         kept = TALL_TRANSCRIPT_ROWS if height >= 30 else TRANSCRIPT_ROWS
         # The typed line at the top of a reply may scroll away; the reply itself may not.
-        table = self._table(width, room - 1 - max(kept, latest - 1))[: max(0, room - max(latest, 4))]
+        table = self._table(width, room - 1 - max(kept, latest - 1))
+        if len(table) > (most := max(0, room - max(latest, 4))):
+            table = list(takewhile(_is_counters, table))[:most]
         table = [*table, [(_pen(Style.parse(QUIET)), "─" * width)]] if len(table) >= LEAST_TABLE_ROWS else []
         self._page = room - len(table)
         scroll = max(0, latest - 1 - self._page) if self._scroll is None else self._scroll

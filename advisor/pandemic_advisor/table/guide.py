@@ -36,6 +36,13 @@ class _Row:
             yield Hanging(Text(f"  {example:<{_EXAMPLE_WIDTH}}", KEY), self.command.summary)
 
 
+def _reminder(command: Command) -> Text:
+    example = command.example.split(",")[0]
+    if command.run and example.startswith(command.name):
+        example = command.name
+    return Text.assemble((example, KEY), "" if example.startswith(command.name) else f" ({command.name})")
+
+
 @command(Topic.GAME, "help h", "[TOPIC|COMMAND]", "help set", "This list, one topic, or one command.")
 def help_(session: Session, cursor: Cursor) -> None:
     asked = cursor.accept(*Topic, "all", *COMMANDS)
@@ -43,8 +50,7 @@ def help_(session: Session, cursor: Cursor) -> None:
     if asked is None:
         session.say(keyed("Three letters name a city, card or role. Several moves fit on a line: `chi t p`."))
         for topic in Topic:
-            examples = dict.fromkeys(each.example.split(",")[0] for each in commands_of(topic))
-            items = [Text(example, KEY if i % 2 else "") for i, example in enumerate(examples, 1)]
+            items = map(_reminder, commands_of(topic))
             session.say(Flow([Text(f"{topic:<8}", "bold"), *items], indent=10))
         session.say(keyed("`help actions` explains a topic and `help fix` a command. Tab completes."))
     elif asked in (*Topic, "all"):
@@ -141,9 +147,8 @@ def completions(session: Session, line: str) -> tuple[str, list[str]]:
     words = words[trying:]
     # A word that names nothing makes the reader look for everything that could stand here.
     probe, _ = _attempt(session, [*words, "\N{REPLACEMENT CHARACTER}"])
-    options = dict.fromkeys(
-        word for word, spelling in _candidates(probe, len(words)) if spelling.startswith(start)
-    )
+    at = len(probe.cursor.words) - 1
+    options = dict.fromkeys(word for word, spelling in _candidates(probe, at) if spelling.startswith(start))
     names_first = sorted(options, key=lambda word: (word in COMMANDS, word))
     return stem, [
         word for word in names_first if _possible(session, words, word, alone=not (words or trying))
@@ -153,7 +158,9 @@ def completions(session: Session, line: str) -> tuple[str, list[str]]:
 def _possible(session: Session, words: list[str], word: str, *, alone: bool) -> bool:
     if word in COMMANDS and COMMANDS[word].run:
         return alone and COMMANDS[word].name == word
-    reading, error = _attempt(session, [*words, word])
-    if word in COMMANDS and COMMANDS[word].name != word:
+    if word in COMMANDS and (
+        COMMANDS[word].name != word or (COMMANDS[word].topic is Topic.MISTAKES and not alone)
+    ):
         return False
+    reading, error = _attempt(session, [*words, word])
     return error is None or (isinstance(error, UnfinishedError) and reading.can_go_on())

@@ -157,10 +157,7 @@ def another(session: Session, cursor: Cursor) -> None:
 @command(Topic.GAME, "save", "[FILE]", "save", "Say where the game is saved, or move on to a new file.")
 def save(session: Session, cursor: Cursor) -> None:
     if not cursor.done:
-        try:
-            file = GameFile(Path(session.typed.strip()[len("save") :].strip(" \"'")).expanduser())
-        except RuntimeError as error:  # a home folder that does not exist
-            raise UnreadableError(str(error)) from None
+        file = GameFile(session.path_argument())
         try:
             if file.exists:
                 raise IllegalError(f"{file.path} exists already. Choose a new name.")

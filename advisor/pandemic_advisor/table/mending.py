@@ -1,6 +1,6 @@
 """Undo, redo, and mending an old entry in place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 
@@ -15,10 +15,11 @@ from pandemic_advisor.table.session import Change, Session
 from pandemic_advisor.table.slips import Offer, swapped
 from pandemic_advisor.views.words import ALARM, GOOD, QUIET, counted, cubes_text, name
 from pandemic_data import moves as m
-from pandemic_data.board import CITIES, COLORS, Color, Role, slug
+from pandemic_data.board import CITIES, COLORS, City, Color, Role, slug
 from pandemic_data.entries import Entry
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.log import UNFIT, Game, Step, Unfit, replay
+from pandemic_data.notation import format_entry
 from pandemic_data.position import Position
 
 LOG_LINES = 12
@@ -104,11 +105,12 @@ def unfit(session: Session, cursor: Cursor) -> None:
         session.say(Text("Every line fits."))
 
 
-def _with(step: Step, wrong: StrEnum, right: StrEnum) -> Entry:
+def _with(step: Step, wrong: StrEnum, right: StrEnum) -> str:
+    """The changed entry as text, so that an event in a city's place is refused when it is read."""
     entry: Entry = swapped(step.entry, wrong, right)
-    if isinstance(entry, m.Drive | m.ShuttleFlight | m.Join):
-        return free_move(step.before, entry.pawn, entry.to)
-    return entry
+    if isinstance(entry, m.Drive | m.ShuttleFlight | m.Join) and isinstance(right, City):
+        entry = free_move(step.before, entry.pawn, entry.to)
+    return format_entry(entry, step.before)
 
 
 @command(Topic.MISTAKES, "fix", "WRONG RIGHT [LINE]", "fix kol kar", "Change a name in an old entry.")
@@ -165,7 +167,7 @@ def _recast(session: Session, wrong: StrEnum, right: StrEnum) -> Game:
         raise IllegalError(f"With that role, line {error.line} would not fit: {error.message}") from None
 
 
-def _fits(game: Game, step: Step, entry: Entry) -> bool:
+def _fits(game: Game, step: Step, entry: str) -> bool:
     try:
         game.until(step.line).then(entry)
     except PandemicError:
@@ -179,7 +181,7 @@ def _placed(step: Step) -> Text:
     )
 
 
-def _replace(session: Session, line: int, entries: list[Entry], *, keep: bool = False) -> None:
+def _replace(session: Session, line: int, entries: Sequence[Entry | str], *, keep: bool = False) -> None:
     """Put entries in place of a line, or with `keep` in front of it."""
     game = session.game
     try:

@@ -31,7 +31,7 @@ def _in_play(session: Session) -> Position:
     return position
 
 
-def _search(session: Session, question: Callable[[], RenderableType]) -> None:
+def search(session: Session, question: Callable[[], RenderableType]) -> None:
     if notice := session.adviser.waiting():
         session.say(Text(notice, QUIET))
     session.ask(question)
@@ -44,7 +44,7 @@ def advise(session: Session, cursor: Cursor) -> None:
         pass
     cursor.finish()
     position = _in_play(session)
-    _search(session, lambda: session.adviser.advise(position))
+    search(session, lambda: session.adviser.advise(position))
 
 
 @command(Topic.ADVICE, "played plan", "N", "1", "We played plan 1, as it was shown.")
@@ -70,7 +70,7 @@ def why(session: Session, cursor: Cursor) -> None:
     cursor.accept("?")
     cursor.finish()
     position = _in_play(session)
-    _search(session, lambda: session.adviser.why(position, number))
+    search(session, lambda: session.adviser.why(position, number))
 
 
 @command(Topic.ADVICE, "try", "MOVES", "try chi t p", "Score your own idea against the best.")
@@ -85,7 +85,7 @@ def try_(session: Session, cursor: Cursor) -> None:
     moves = [entry for entry in entries if isinstance(entry, m.Move)]
     if len(moves) < len(entries):
         raise IllegalError("An idea is made of actions, events and discards that the rules allow.")
-    _search(session, lambda: session.adviser.attempt(position, moves))
+    search(session, lambda: session.adviser.attempt(position, moves))
 
 
 @command(Topic.ADVICE, "threat", "", "threat", "A hint: what is most dangerous.")

@@ -57,7 +57,7 @@ class Reading:
             return None  # colours
         if found:
             command, end = COMMANDS[found[0]], found[1]
-        elif stage in _BEFORE_PLAY or cursor.sees(City):
+        elif stage in _BEFORE_PLAY or cursor.sees(City, Role):
             return None
         else:
             events, end = cursor.look(Event)

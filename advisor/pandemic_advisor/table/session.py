@@ -9,7 +9,7 @@ from rich.text import Text
 
 from pandemic_advisor.advice.adviser import Adviser
 from pandemic_advisor.table import slips
-from pandemic_advisor.table.cursor import Vocabulary, split
+from pandemic_advisor.table.cursor import Vocabulary, either, split
 from pandemic_advisor.table.echo import KEY, echo, keyed, summary
 from pandemic_advisor.table.reader import Reading
 from pandemic_advisor.table.saving import GameFile
@@ -20,8 +20,13 @@ from pandemic_advisor.views.words import ALARM, QUIET
 from pandemic_data.errors import IllegalError, ImpossibleCardError, PandemicError, UnreadableError
 from pandemic_data.log import Game
 from pandemic_data.notation import MAX_LINE
+from pandemic_search.advice import Budget
 
 STOPPED = "Stopped. The game is as it was."
+
+
+def printable(line: str) -> str:
+    return "".join(c if c.isprintable() else " " if c.isspace() else "" for c in line)
 
 
 def answer(question: Callable[[], RenderableType]) -> RenderableType:
@@ -51,13 +56,21 @@ class Change:
 
 
 class Session:
-    def __init__(self, game: Game, file: GameFile, vocabulary: Vocabulary, adviser: Adviser) -> None:
+    def __init__(
+        self,
+        game: Game,
+        file: GameFile,
+        vocabulary: Vocabulary,
+        adviser: Adviser,
+        budget: Budget | None = None,
+    ) -> None:
+        self.budget = budget
         self.game = game
         self.file = file
         self.vocabulary = vocabulary
         self.adviser = adviser
         self.reply = Reply()
-        self.typed = ""
+        self._typed = ""
         self.offers: list[Offer] = []
         self.done: list[Change] = []
         self.undone: list[Change] = []
@@ -71,16 +84,17 @@ class Session:
     def submit(self, line: str) -> Reply:
         """Never raises for what was typed: a line is either taken whole or changes nothing."""
         self.reply = Reply()
-        self.typed = "".join(c if c.isprintable() else " " for c in line[:MAX_LINE])
+        typed = printable(line[:MAX_LINE])
         if len(line) > MAX_LINE:
             self._refuse(
                 UnreadableError(f"That line has {len(line):,} characters or more; the limit is {MAX_LINE:,}.")
             )
-        elif words := split(self.typed):
+        elif words := split(typed):
             offer, self.offers = self.chosen(words), []
-            for each in map(split, offer.lines) if offer else [words]:
+            for each in offer.lines if offer else [typed]:
                 if not self.reply.refused:
-                    self._run(each)
+                    self._typed = each
+                    self._run(split(each))
         return self.reply
 
     def chosen(self, words: list[str]) -> Offer | None:
@@ -130,6 +144,8 @@ class Session:
             offers = [*mends, *offers][: slips.MOST_OFFERS]
             if note and not mends:
                 self.say(keyed(note))
+        if isinstance(error, UnreadableError) and not offers and (near := slips.near_words(reading)):
+            self.say(Text(f"Did you mean {either(near)}?"))
         if reading.steps:
             self.say(Text("Nothing on that line was entered.", QUIET))
         self.offer("Did you mean", offers)
@@ -143,6 +159,13 @@ class Session:
         except PandemicError:
             return False
         return True
+
+    def path_argument(self) -> Path:
+        """What follows the command, as it was typed: a file's name keeps its capitals and spaces."""
+        try:
+            return Path(self._typed.strip().partition(" ")[2].strip(" \"'")).expanduser()
+        except RuntimeError as error:  # a home folder that does not exist
+            raise UnreadableError(str(error)) from None
 
     def say(self, *shown: RenderableType) -> None:
         self.reply.shown += shown

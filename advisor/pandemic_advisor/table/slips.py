@@ -1,6 +1,6 @@
 """What a refused line may have meant, and which earlier entry may have been the real slip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import StrEnum
 from itertools import islice
@@ -9,13 +9,13 @@ from typing import Any
 from rich.text import Text
 
 from pandemic_advisor.table.commands import COMMANDS
-from pandemic_advisor.table.cursor import SHORTEST_PREFIX, Slot, Vocabulary
+from pandemic_advisor.table.cursor import CARD, SHORTEST_PREFIX, Slot, Vocabulary
 from pandemic_advisor.table.echo import entry_text, summary
 from pandemic_advisor.table.reader import Reading
 from pandemic_advisor.views.words import name
 from pandemic_data import decks
 from pandemic_data import moves as m
-from pandemic_data.board import City, Edition, Epidemic, Unknown
+from pandemic_data.board import DrawnCard, Epidemic, Role, Unknown, color_of
 from pandemic_data.entries import AddPlayer, Entry, Forced
 from pandemic_data.errors import AmbiguousError, ImpossibleCardError, PandemicError
 from pandemic_data.log import Game, Step
@@ -70,8 +70,10 @@ def _variants(reading: Reading) -> list[tuple[int, list[str]]]:
         for slot in slots
         for distance, word in _respellings(slot, reading)
     ]
-    if not cursor.verb and cursor.at > cursor.clause:  # a city too far to drive to
-        variants += [(0, [*words[: cursor.clause], verb, *words[cursor.clause :]]) for verb in ("f", "ch")]
+    if not cursor.verb:  # it may have been left out
+        before, after = words[: cursor.clause], words[cursor.clause :]
+        variants += [(0, [*before, verb, *after]) for verb in ("f", "ch", "@", "x")]
+        variants += [(0, [*before, "rp", *after[1:]])] * (after[:1] == ["res"])
     return sorted((variant for variant in variants if variant[1] != words), key=lambda variant: variant[0])
 
 
@@ -100,6 +102,19 @@ def near_lines(reading: Reading, error: PandemicError) -> list[Offer]:
     return list({offer.label.plain: offer for offer in found if offer}.values())[:MOST_OFFERS]
 
 
+def near_words(reading: Reading) -> list[str]:
+    """What the word at fault is close to, for when no change of one word makes the whole line legal."""
+    cursor = reading.cursor
+    slots = (slot for slot in cursor.slots if slot.start == cursor.at)
+    found = sorted({each for slot in slots for each in _respellings(slot, reading)})
+    things = [cursor.vocabulary.matches(word, (*CARD, Role), cursor.position.edition) for _, word in found]
+    named = (
+        name(thing[0], cursor.position) if thing else word
+        for thing, (_, word) in zip(things, found, strict=True)
+    )
+    return [] if found and not found[0][0] else list(dict.fromkeys(named))[:MOST_OFFERS]
+
+
 def swapped(value: Any, old: StrEnum, new: StrEnum) -> Any:
     """An entry, or a part of one, with one name in place of another."""
     if isinstance(value, tuple):
@@ -122,33 +137,32 @@ def _shown_cards(step: Step, infection: bool) -> tuple[StrEnum, ...]:
     return ()
 
 
-def _likeness(one: StrEnum, other: StrEnum, vocabulary: Vocabulary, edition: Edition) -> int:
-    return _distance(vocabulary.shortest(one, edition), vocabulary.spellings(other, edition)[0])
+def _slips_of(card: DrawnCard, others: Iterable[DrawnCard], reading: Reading) -> list[DrawnCard]:
+    """The cards most easily typed or misread for this one: a letter apart, or alike in initial and colour."""
+    vocabulary, edition = reading.cursor.vocabulary, reading.cursor.position.edition
+    typed = vocabulary.shortest(card, edition)
+
+    def unlikeness(other: DrawnCard) -> int:
+        spelling = vocabulary.spellings(other, edition)[0]
+        alike = (spelling[0] == typed[0]) + (color_of(other) is color_of(card))
+        return 2 * _distance(typed, spelling) - alike
+
+    return sorted(
+        (other for other in sorted(others) if other is not card and unlikeness(other) <= 2), key=unlikeness
+    )
 
 
 def _suspects(reading: Reading, error: ImpossibleCardError) -> Iterator[tuple[Step, StrEnum, StrEnum | None]]:
     """Earlier entries, each with the card it may have got wrong and, if one is near, the right one."""
-    card, position, vocabulary = error.card, reading.game.position, reading.cursor.vocabulary
-    steps = reading.start.steps[::-1]
-
-    def near(others: frozenset[Any]) -> list[StrEnum]:
-        return [each for each in sorted(others) if _likeness(card, each, vocabulary, position.edition) == 1]
-
-    in_deck = frozenset[City]().union(*position.infection_deck)
-    if error.infection and card in in_deck and position.infection_deck[0] >= decks.next_infections(position):
-        # The card lies under the top layer: it was probably flipped before, and typed as one that is on top.
-        on_top = decks.next_infections(position)
-        for wrong in near(on_top) if card not in on_top else ():
+    card, position, steps = error.card, reading.game.position, reading.start.steps[::-1]
+    if error.infection and any(card in layer for layer in position.infection_deck[1:]):
+        # The card lies under the top layer: it may have been flipped before, and typed as one that is on top.
+        for wrong in _slips_of(card, decks.next_infections(position), reading):
             yield from ((step, wrong, card) for step in steps if wrong in _shown_cards(step, True))
     for step in islice((step for step in steps if card in _shown_cards(step, error.infection)), 1):
-        unseen = (
-            frozenset[City]().union(*step.before.infection_deck) if error.infection else position.player_deck
-        )
-        yield from ((step, card, meant) for meant in near(unseen))
         yield step, card, None
-    if error.infection and card in in_deck:
-        on_top = decks.next_infections(position)
-        yield from ((step, c, card) for step in steps for c in _shown_cards(step, True) if c in on_top)
+        unseen = decks.ALL_CITIES - step.before.infection_discard if error.infection else position.player_deck
+        yield from ((step, card, meant) for meant in _slips_of(card, unseen, reading))
 
 
 def earlier_slips(reading: Reading, error: ImpossibleCardError) -> tuple[str, list[Offer]]:
@@ -157,7 +171,7 @@ def earlier_slips(reading: Reading, error: ImpossibleCardError) -> tuple[str, li
         return "A draw may be missing or wrong: `check` counts the deck.", []
     game, vocabulary = reading.start, reading.cursor.vocabulary
     position, words = game.position, reading.cursor.words
-    note, offers = "", list[Offer]()
+    note, offers = "If an earlier card was mistyped, `log` lists them and `fix` mends one.", list[Offer]()
     for step, wrong, meant in islice(_suspects(reading, error), MOST_REPLAYS):
         typed = vocabulary.shortest(wrong, position.edition)
         where = f"Line {step.line} (turn {step.before.turn_number})"

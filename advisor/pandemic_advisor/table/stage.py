@@ -69,11 +69,11 @@ def expectation(game: Game) -> str:
             return question_text(question, game) if question else ""
         case Stage.ACTIONS:
             left = counted(position.actions_left, "action")
-            return f"{left}: a city, `t`reat, `f`ly, `b`uild, `c`ure, `g`ive, `p`ass. `?` advises, `help`"
+            return f"{left}: a city, `t` treat, `f` fly, `b` build, `c` cure, `p` pass, `?` advice, `help`"
         case Stage.DRAW if position.cards_left < 2:
             return "The player deck has run out: `draw` ends the game"
         case Stage.DRAW:
-            return "The two player cards: `tai mil`, or `tai e sao` for an epidemic in Sao Paulo"
+            return "The two player cards: `tai mil` or `taimil`; with an epidemic, `tai e` + its city"
         case Stage.EPIDEMIC:
             return "Epidemic: which city is the bottom infection card?"
         case Stage.DISCARD:

@@ -24,7 +24,7 @@ from rich.text import Text
 from pandemic_advisor.table import guide
 from pandemic_advisor.table.echo import keyed
 from pandemic_advisor.table.frame import Frame
-from pandemic_advisor.table.session import STOPPED, Session, answer
+from pandemic_advisor.table.session import STOPPED, Session, answer, printable
 from pandemic_advisor.table.stage import label
 from pandemic_advisor.views.words import ALARM, QUIET
 from pandemic_data.notation import MAX_LINE
@@ -109,7 +109,7 @@ class Terminal:
         session, before = self.session, self.session.game
         typed = f"{label(before)}> "
         reply = session.submit(line)
-        self.frame.begin(Text(typed + session.typed[:ECHOED], QUIET))
+        self.frame.begin(Text(typed + printable(line[:ECHOED]), QUIET))
         self.frame.add(*reply.shown)
         if session.game is not before:
             self._stop_questions()

@@ -1,6 +1,8 @@
 """Types logs into the prompt as a practised player would, and counts the keys."""
 
 import random
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -11,7 +13,6 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from pandemic_advisor.advice.adviser import Adviser
-from pandemic_advisor.table import app  # noqa: F401 (it fills the command table)
 from pandemic_advisor.table.cursor import Vocabulary
 from pandemic_advisor.table.saving import GameFile
 from pandemic_advisor.table.session import Session
@@ -21,10 +22,12 @@ from pandemic_data import entries as e
 from pandemic_data import moves as m
 from pandemic_data.board import EPIDEMIC, City, Edition, Role, color_of
 from pandemic_data.errors import PandemicError
+from pandemic_data.files import read_text
 from pandemic_data.log import Game, Step, replay
 from pandemic_data.names import STANDARD
 from pandemic_data.notation import format_entry
 from pandemic_data.position import Phase, Position
+from pandemic_data.setup import Need, need
 
 VOCABULARY = Vocabulary(STANDARD)
 
@@ -51,7 +54,8 @@ def _action(move: m.Action, position: Position) -> str:
         case m.ShareKnowledge(player, card):
             verb, giver = ("g", position.turn) if isinstance(move, m.Give) else ("tk", player)
             named = position.players[giver].role is Role.RESEARCHER
-            return f"{verb} {_short(position, player, card if named else None)}"
+            crowded = sum(each.city is here for each in position.players) > 2
+            return f"{verb} {_short(position, player if crowded else None, card if named else None)}"
         case m.Cure(cards) if set(cards) <= set(hand):
             spare = [
                 c
@@ -62,7 +66,7 @@ def _action(move: m.Action, position: Position) -> str:
         case m.Cure(cards):
             return f"c {_short(position, *cards)}"
         case m.Store(event):
-            return f"store {_short(position, event)}"
+            return f"s {_short(position, event)}"
 
 
 def short_form(entry: e.Entry, position: Position) -> str:
@@ -74,6 +78,8 @@ def short_form(entry: e.Entry, position: Position) -> str:
             return str(epidemics)
         case e.AddPlayer(role, hand):
             return _short(position, role, *hand)
+        case e.First(seat):
+            return f"{'first ' * (need(position) is not Need.FIRST)}{_short(position, seat)}"
         case e.Pass():
             return "p"
         case m.Draw(cards) if cards:
@@ -85,7 +91,7 @@ def short_form(entry: e.Entry, position: Position) -> str:
         case m.Discard(_, card):
             return f"x {_short(position, card)}"
         case m.Airlift(pawn, to, by=None):
-            return f"air {_short(position, pawn, to)}"
+            return f"air {_short(position, None if pawn == position.turn else pawn, to)}"
         case m.GovernmentGrant(city, remove, by=None):
             return f"gov {_short(position, city, remove)}"
         case m.OneQuietNight(by=None):
@@ -106,26 +112,40 @@ def _line_key(step: Step) -> object:
     return "draw" if isinstance(step.entry, m.Draw | m.EpidemicCard) else step.line
 
 
-def typed_lines(game: Game) -> list[str]:
-    """The lines that enter this game."""
+def _implied(step: Step, game: Game) -> bool:
+    """The first player that this step names is the one whom the cards would choose anyway."""
+    return game.mend(step.line, None).position == game.position
+
+
+def _run_together(line: str) -> str:
+    def join(match: re.Match[str]) -> str:
+        words = match[0].split()
+        return "".join(words) if VOCABULARY.apart("".join(words), Edition.SECOND) == words else match[0]
+
+    return re.sub(r"\b[a-z]{3}( [a-z]{3}\b)+", join, line)
+
+
+def typed_lines(game: Game, *, spaces: bool = True) -> list[str]:
+    """The lines that enter this game. Without `spaces`, three-letter names in a row are run together."""
     lines, after_actions = list[str](), False
-    for _, group in groupby(game.steps, _line_key):
+    needed = [step for step in game.steps if not (isinstance(step.entry, e.First) and _implied(step, game))]
+    for _, group in groupby(needed, _line_key):
         steps = list(group)
         first = steps[0]
-        if isinstance(first.entry, m.Draw) and first.before.actions_left:
+        if isinstance(first.entry, m.Draw) and first.entry.cards and first.before.actions_left:
             lines.append(f"{lines.pop()} p" if after_actions else "p")
         words = (short_form(step.entry, step.before) for step in steps)
         runs = [(word, len(list(run))) for word, run in groupby(words)]
         lines.append(" ".join(word * n if word == "t" else " ".join([word] * n) for word, n in runs))
         after_actions = isinstance(first.entry, m.Action)
-    return lines
+    return lines if spaces else [*map(_run_together, lines)]
 
 
 @contextmanager
-def scratch_session(adviser: Adviser | None = None) -> Iterator[Session]:
+def _scratch_session() -> Iterator[Session]:
     """A session whose game is saved in a folder that goes away with it."""
     with TemporaryDirectory() as folder, closing(GameFile(Path(folder) / "game.log")) as file:
-        yield Session(Game(), file, VOCABULARY, adviser or Adviser(background=False))
+        yield Session(Game(), file, VOCABULARY, Adviser(background=False))
 
 
 def _type(session: Session, line: str) -> int:
@@ -189,13 +209,13 @@ class KeyCount:
         )
 
 
-def count_keys(logs: Iterable[str]) -> KeyCount:
+def count_keys(logs: Iterable[str], *, spaces: bool = False) -> KeyCount:
     """Type each log in short forms, never using a plan's number, and check that the same game results."""
     turns, turn_keys, setups, mends = 0, 0, [], []
     for seed, game in enumerate(map(replay, logs)):
-        with scratch_session() as session:
+        with _scratch_session() as session:
             setups.append(0)
-            for line in typed_lines(game):
+            for line in typed_lines(game, spaces=spaces):
                 if session.game.position.phase is Phase.SETUP or line.startswith("first "):
                     setups[-1] += _type(session, line)
                 else:
@@ -205,3 +225,9 @@ def count_keys(logs: Iterable[str]) -> KeyCount:
             turns += game.position.turn_number
             mends.append(_mending_keys(session, random.Random(seed)))
     return KeyCount(turns, turn_keys, tuple(setups), tuple(mends))
+
+
+if __name__ == "__main__":
+    texts = [read_text(Path(path)) for path in sys.argv[1:]] or sys.exit("Name the game logs to type.")
+    print("Names run together:", count_keys(texts))
+    print("With every space:  ", count_keys(texts, spaces=True))
