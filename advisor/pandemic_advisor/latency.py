@@ -24,6 +24,8 @@ from pandemic_search.kernel.cache import CACHE_VARIABLE
 PATIENCE = 600.0
 PAUSE = 0.4  # before each timed Enter: long enough for the search to be under way
 
+# As for a player, whose install keeps its bytecode.
+_USUAL = {"TERM": "xterm-256color", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": ""}
 _DRAWN = b"\x1b[?25h"  # the cursor is shown again at the end of each drawing
 _TABLE, _PLANS, _COMPILED = b"Supply", "±".encode(), b"ready"
 
@@ -68,7 +70,7 @@ class _Prompt:
             stdin=child,
             stdout=child,
             stderr=child,
-            env={**os.environ, "TERM": "xterm-256color", "PYTHONUTF8": "1", **variables},
+            env={**os.environ, **_USUAL, **variables},
             start_new_session=True,
         )
         os.close(child)

@@ -56,7 +56,7 @@ class Adviser:
         """Begin to load the search, which the prompt's first drawing should not wait for."""
         self._started = True
         if self._background:
-            self._thinker.load()
+            self._thinker.load_beside_a_prompt()
             self._resume()
 
     def watch(self, position: Position) -> None:

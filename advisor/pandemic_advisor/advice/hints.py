@@ -15,6 +15,7 @@ from pandemic_search import explain
 from pandemic_search.routes import outlook
 
 LOW_SUPPLY = 7  # one epidemic and its outbreak can take as many
+LIKELY, WORRYING = 0.5, 0.05
 FEW_OUTBREAKS = 3
 FEW_DRAWS = 5
 
@@ -38,7 +39,9 @@ def _threats(position: Position) -> Iterator[str]:
     about = "" if risk.exact else "about "
     if risk.loss:
         yield f"The game may be lost before the next turn: {about}{percent(risk.loss)}."
-    worst = list(risk.cities)[:2]
+    if risk.epidemic >= LIKELY and position.phase is Phase.ACTIONS:
+        yield f"The chance of an epidemic in this draw is {percent(risk.epidemic)}."
+    worst = [city for i, (city, chance) in enumerate(risk.cities.items()) if not i or chance >= WORRYING][:3]
     for city in worst:
         chance = about + percent(risk.cities[city])
         yield f"{_state(position, city)} may break out before the next turn: {chance}."

@@ -1,5 +1,6 @@
 """The search on threads of its own, so that the prompt never waits for it unless asked to."""
 
+import gc
 import sys
 import threading
 import time
@@ -10,10 +11,11 @@ from pandemic_data.errors import PandemicError
 from pandemic_data.moves import Move
 from pandemic_data.position import Position
 from pandemic_search.advice import Advice, Budget, Followed
+from pandemic_search.routes.planner import load_solver
 
 Line = tuple[Move, ...]
 
-ANSWER_SECONDS = 0.6  # leaves time for the reasons and the routes within a second
+ANSWER_SECONDS = 0.55  # leaves time for the reasons and the routes within a second
 BRIEF_SECONDS = 0.2  # for a figure that only goes beside an answer
 PONDER_SECONDS = 30.0
 PONDER_DELAY = 0.15  # lines pasted or typed in a burst start no search
@@ -88,7 +90,9 @@ class Search:
                 on_update(self)
 
         def work() -> None:
-            self.stop.wait(delay)
+            start = time.monotonic() + delay
+            while time.monotonic() < start and not self.asked and not self.stop.wait(_POLL):
+                pass
             loading.wait(threading.Event(), enough=self.stop.is_set)
             with _engine_free:
                 if self.stop.is_set():
@@ -147,11 +151,25 @@ class Thinker:
             self._loading = Job(self._warm_up)
         return self._loading
 
+    def load_beside_a_prompt(self) -> None:
+        """Load, and tune the interpreter so that the search's threads never hold up a key."""
+        # Python's usual 5 ms turns would be felt at each of the many system calls behind one echo.
+        sys.setswitchinterval(0.0005)
+        loading = self.load()
+
+        def freeze() -> None:
+            # A full collection of all that the compiler and the solver leave would stall every thread.
+            loading.done.wait()
+            gc.freeze()
+
+        Job(freeze)
+
     def _warm_up(self) -> None:
         try:
             from pandemic_search import engine
 
             engine.warm_up()
+            load_solver()  # or a timed search would go without the routes' first turns
         except Exception as error:
             self._notify(f"The search could not be loaded, so there will be no plans: {error}")
             raise
@@ -176,8 +194,6 @@ class Thinker:
         if self._working_on(position):
             return
         self.rest()
-        # Python's usual 5 ms turns would be felt at each of the many system calls behind one echo.
-        sys.setswitchinterval(0.0005)
         budget = self.budget
         if self.timed:
             budget = replace(budget, seconds=max(PONDER_SECONDS, budget.seconds or 0))

@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from pandemic_advisor.views.words import LETTER, PATH, QUIET, name, short_name, style
@@ -107,14 +112,36 @@ class _Canvas:
                     self.letters[column, row] = ("" if i else letter, pen)
                     column += 1
 
-    def rows(self) -> Iterator[Text]:
-        for row in range(self.height):
-            text = Text(no_wrap=True)
-            for column in range(self.width):
-                bits, pen = self.dots.get((column, row), (0, ""))
-                text.append(*self.letters.get((column, row), (chr(0x2800 + bits) if bits else " ", pen)))
-            text.rstrip()
-            yield text
+    def cell(self, place: tuple[int, int]) -> tuple[int, int]:
+        return round(place[0] * self.width / MIN_WIDTH), round(place[1] * (self.height - 2) / 18)
+
+    def link(self, start: City, end: City, pen: str, *, thick: bool = False) -> None:
+        west, east = sorted((self.cell(PLACES[start]), self.cell(PLACES[end])))
+        if end in NEIGHBORS[start] and east[0] - west[0] > self.width / 2:  # across the Pacific
+            west = (west[0] + self.width, west[1])
+        self.line(west, east, pen, thick=thick)
+
+    def segments(self) -> Iterator[Segment]:
+        rows: list[dict[int, tuple[str, str]]] = [{} for _ in range(self.height)]
+        for (column, row), (bits, pen) in self.dots.items():
+            rows[row][column] = (chr(0x2800 + bits), pen)
+        for (column, row), letter in self.letters.items():
+            rows[row][column] = letter
+        for cells in rows:
+            line = (cells.get(column, (" ", "")) for column in range(max(cells, default=-1) + 1))
+            for pen, run in groupby(line, itemgetter(1)):
+                yield Segment("".join(map(itemgetter(0), run)), Style.parse(pen) if pen else None)
+            yield Segment.line()
+
+
+@lru_cache(maxsize=32)
+def _links(width: int, height: int) -> dict[tuple[int, int], tuple[int, str]]:
+    """The dots of the 93 links, which are the same after every entry."""
+    canvas = _Canvas(width, height)
+    for city, neighbors in NEIGHBORS.items():
+        for other in filter(city.__lt__, neighbors):
+            canvas.link(city, other, style(COLOR_OF[city]) if COLOR_OF[city] is COLOR_OF[other] else QUIET)
+    return canvas.dots
 
 
 @dataclass(frozen=True)
@@ -131,28 +158,16 @@ class Map:
             return
         rows = options.size.height - 3 if self.rows is None else self.rows
         canvas = _Canvas(min(options.max_width, MAX_WIDTH), min(max(rows, MIN_HEIGHT), MAX_HEIGHT) - 1)
-
-        def cell(place: tuple[int, int]) -> tuple[int, int]:
-            return round(place[0] * canvas.width / MIN_WIDTH), round(place[1] * (canvas.height - 2) / 18)
-
-        def link(start: City, end: City, pen: str, *, thick: bool = False) -> None:
-            west, east = sorted((cell(PLACES[start]), cell(PLACES[end])))
-            if end in NEIGHBORS[start] and east[0] - west[0] > canvas.width / 2:  # across the Pacific
-                west = (west[0] + canvas.width, west[1])
-            canvas.line(west, east, pen, thick=thick)
-
-        for city, neighbors in NEIGHBORS.items():
-            for other in filter(city.__lt__, neighbors):
-                link(city, other, style(COLOR_OF[city]) if COLOR_OF[city] is COLOR_OF[other] else QUIET)
+        canvas.dots.update(_links(canvas.width, canvas.height))
         for start, end in self.path:
-            link(start, end, PATH, thick=True)
+            canvas.link(start, end, PATH, thick=True)
         for city in sorted(PLACES, key=PLACES.__getitem__):
-            column, row = cell(PLACES[city])
+            column, row = canvas.cell(PLACES[city])
             canvas.write((column, row), self._label(city, canvas.width))
             canvas.write((column, row + 1), self._pieces(city))
         for color, place in _REGIONS.items():
-            canvas.write(cell(place), [(f"({LETTER[color]})", style(color))])
-        yield from canvas.rows()
+            canvas.write(canvas.cell(place), [(f"({LETTER[color]})", style(color))])
+        yield from canvas.segments()
         yield self._legend()
 
     def _label(self, city: City, width: int) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.rule import Rule
+from rich.segment import SegmentLines
 from rich.text import Text
 
 from pandemic_advisor.views import map as board_map
@@ -57,13 +58,14 @@ class Screen:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         rows = options.size.height - PROMPT_ROWS
         for screen in self._layouts(options.max_width):
-            spare = rows - len(console.render_lines(screen, options.reset_height(), pad=False))
+            lines = console.render_lines(screen, options.reset_height(), pad=False)
+            spare = rows - len(lines)
             if spare >= 0 or not options.is_terminal:
                 break
         room = spare >= board_map.MIN_HEIGHT and options.max_width >= board_map.MIN_WIDTH
         if self.map or (self.map is None and room and options.is_terminal and not options.ascii_only):
             yield board_map.Map(self.position, self.path, spare)
-        yield screen
+        yield SegmentLines(lines, new_lines=True)
 
     def _layouts(self, width: int) -> Iterator[RenderableType]:
         position, plans, narrow = self.position, self.plans, width < NARROW
