@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from pandemic_advisor.views.words import counted, listed, name, percent, role_name, sentence
 from pandemic_data.board import MAX_CUBES, Event, color_of
-from pandemic_data.moves import Discard, Forecast, Move, OneQuietNight, ResilientPopulation, Store
-from pandemic_data.position import Position, Result
+from pandemic_data.moves import Forecast, Move, OneQuietNight, ResilientPopulation, Store
+from pandemic_data.position import Phase, Position, Result
 from pandemic_search.explain import Approach, Collection, Effects, Treated, effects
 
 WORTH_SAYING = 0.015  # a smaller change of risk may vanish when both ends are rounded
@@ -104,7 +104,7 @@ def _treating(cubes: Treated) -> float:
 
 
 def _cures(facts: Effects) -> Iterator[Claim]:
-    position = facts.after
+    position, acting = facts.after, facts.before.phase is Phase.ACTIONS
     if facts.cured:
         yield Claim(Topic.CURES, 30, f"cures {listed(map(name, facts.cured))}")
     for hand in facts.gathered:
@@ -115,7 +115,7 @@ def _cures(facts: Effects) -> Iterator[Claim]:
         words = f"puts the {role_name(position, approach.player)} {place}, where a cure can be made"
         yield Claim(Topic.CURES, 6 - approach.steps / 2, words)
     for hand in facts.set_back:
-        yield Claim(Topic.CURES, 0.05, f"drops the best hand to {hand_words(hand)}")
+        yield Claim(Topic.CURES, 0.05 if acting else 1.5, f"drops the best hand to {hand_words(hand)}")
 
 
 def _board(facts: Effects) -> Iterator[Claim]:
@@ -155,7 +155,8 @@ def _cards(facts: Effects, moves: Sequence[Move]) -> Iterator[Claim]:
                 yield Claim(Topic.CARDS, 4, "lets you see and order the next six infection cards")
             case Store(card):
                 yield Claim(Topic.CARDS, 4, f"wins back {name(card)}")
-    weight = 3 if any(isinstance(move, Discard) for move in moves) else 0.5
+    # At the hand limit, which card goes is the whole decision.
+    weight = 0.5 if facts.before.phase is Phase.ACTIONS else 3
     harmed = {hand.color for hand in facts.set_back}
     spare = [card for card in facts.spent if color_of(card) not in {None, *harmed, *position.cured}]
     of_cured = [card for card in facts.spent if color_of(card) in position.cured]

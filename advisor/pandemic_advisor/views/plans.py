@@ -77,7 +77,9 @@ class PlansView:
         best, *others = answer.rows
         if answer.replaced:
             yield Text(f"More thought now prefers plan {best.number} to plan {answer.replaced}.", "bold")
-        if position.phase in _HEADINGS:
+        if position.phase is Phase.INFECT and position.over_limit:
+            yield Text("At the hand limit:", "bold")
+        elif position.phase in _HEADINGS:
             yield Text(_HEADINGS[position.phase], "bold")
         for row in answer.rows:
             yield PlanView(row, position, best=row is best, reason=row is best or not self.brief)
@@ -112,7 +114,7 @@ def _next_part(answer: Answer) -> str | None:
 
 
 def plan_words(moves: Sequence[Move], position: Position) -> str:
-    if position.phase is not Phase.ACTIONS:
+    if position.phase is not Phase.ACTIONS or not position.actions_left:
         return sentence(words.moves_words(moves, position)) if moves else "Play no event now"
     after = played(position, moves)
     unspent = moves and after.phase is Phase.ACTIONS and after.actions_left
@@ -125,7 +127,7 @@ def plan_words(moves: Sequence[Move], position: Position) -> str:
 
 
 def gap_words(row: Row) -> str:
-    return f"gap {'-' if row.gap >= 0 else '+'}{points(abs(row.gap))} {margin_words(row.plan.margin)}"
+    return f"gap {-100 * row.gap:z.1f} {margin_words(row.plan.margin)}"
 
 
 def followed_text(followed: Followed) -> Text:

@@ -9,7 +9,7 @@ from pandemic_data.position import Position
 from pandemic_data.rules import has_choice
 from pandemic_search.dealer import random_chooser
 from showing import said
-from support import cities, player, positions, table
+from support import after, cities, player, positions, table
 
 CALM = {"top": ["cairo lima osaka essen"], "epidemics_drawn": 1, "cards_left": 38, "epidemics": 4}
 BLACK = "cairo delhi tehran moscow"
@@ -28,6 +28,13 @@ def test_a_win_needs_no_other_reason():
         player("scientist", "atlanta", BLACK), player("medic"), cured=[*list(Color)[:2], Color.RED]
     )
     assert reason(position, [m.Cure(tuple(cities(BLACK)))]) == "Finds the last cure and wins the game."
+
+
+def test_a_discard_is_judged_by_the_best_hand_of_its_colour():
+    start = table(player("medic", "atlanta", BLACK, "lima osaka"), player("scientist", "atlanta", "miami"))
+    full = after(start, "draw paris essen")
+    assert reason(full, [m.Discard(0, City.CAIRO)]) == "Drops the best hand to 3 of 5 black cards."
+    assert reason(full, [m.Discard(0, City.LIMA)]) == "Spends Lima, outside the best hands for a cure."
 
 
 def test_the_meeting_is_never_crowded_out():
