@@ -4,25 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pandemic_advisor.advice.reasons import WORTH_SAYING, Topic, claims, reason
+from pandemic_advisor.views.plans import plan_words
 from pandemic_advisor.views.words import (
     counted,
     listed,
-    moves_words,
     name,
     percent,
     points,
     role_name,
-    sentence,
 )
 from pandemic_data import happenings as h
 from pandemic_data import moves as m
 from pandemic_data.board import EPIDEMIC, Unknown
-from pandemic_data.position import Phase, Position, Result
-from pandemic_search.explain import Effects, effects, played
+from pandemic_data.position import Phase, Result
+from pandemic_search.explain import Effects, effects
 from pandemic_search.review.findings import (
     FAULTS,
     Label,
-    Line,
     Luck,
     Obstacle,
     Review,
@@ -119,20 +117,12 @@ def judgement(verdict: Verdict) -> str:
     return f"{verdict.label}, cost {gap}"
 
 
-def line_words(position: Position, moves: Line) -> str:
-    if position.phase is not Phase.ACTIONS or not position.actions_left:
-        return sentence(moves_words(moves, position)) if moves else "Play no event"
-    after = played(position, moves)
-    unspent = moves and after.phase is Phase.ACTIONS and after.actions_left
-    return sentence(moves_words(moves, position)) + (", pass" if unspent else "")
-
-
 def details(verdict: Verdict) -> list[tuple[str, str]]:
     """What was played, and for a decision that stands out, what was better and why."""
     position, label = verdict.position, verdict.label
-    rows = [("Played", line_words(position, verdict.played))]
+    rows = [("Played", plan_words(verdict.played, position))]
     if verdict.cost:
-        rows.append(("Or" if label is Label.TOO_CLOSE else "Better", line_words(position, verdict.best)))
+        rows.append(("Or" if label is Label.TOO_CLOSE else "Better", plan_words(verdict.best, position)))
     if label in MARKS:
         rows.append(("Why", why(verdict)))
     return rows
