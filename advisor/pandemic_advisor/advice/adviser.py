@@ -83,10 +83,10 @@ class Adviser:
         answer = sheet.rank(self._thinker.answer(position))
         if answer.route and len(answer.route.turns) <= LATE_TURNS:
             answer = replace(answer, followed=self._follow(position, answer.route))
-        if position.phase is Phase.EPIDEMIC:
-            answer = replace(
-                answer, after_shuffle=self._after_shuffle(played(position, answer.best.plan.moves))
-            )
+        if position.phase is Phase.EPIDEMIC and (
+            then := _after_shuffle(played(position, answer.best.plan.moves))
+        ):
+            answer = replace(answer, after_shuffle=self._thinker.compare(then, [], brief=True).plans[0])
         sheet.shown, self._told_better = answer, False
         self._resume()
         return answer
@@ -164,7 +164,8 @@ class Adviser:
     def _resume(self) -> None:
         position = self._watched
         if self._background and self._started and position is not None and rules.has_choice(position):
-            self._thinker.ponder(position, self._on_update)
+            unasked = self.warn_events and position.phase is Phase.EPIDEMIC and not self._shown(position)
+            self._thinker.ponder(position, self._on_update, _after_shuffle(position) if unasked else None)
         elif self._background:
             self._thinker.rest()
 
@@ -188,15 +189,6 @@ class Adviser:
         self._resume()
         return followed
 
-    def _after_shuffle(self, position: Position) -> Plan | None:
-        """Intensify needs no entry, so the table cannot ask again between it and the next choice."""
-        after = rules.intensify(position)
-        if not (after.over_limit or after.held_events - {Event.RESILIENT_POPULATION}) or not rules.has_choice(
-            after
-        ):
-            return None
-        return self._thinker.compare(after, [], brief=True).plans[0]
-
     def _on_update(self, search: Search) -> None:
         if search.advice is None or not (search.finished or search.seconds >= SETTLED_SECONDS):
             return
@@ -211,6 +203,13 @@ class Adviser:
             if events := [key[2] for key in keys if key not in self._told_events]:
                 self._told_events.update(keys)
                 self._notify(_event_warning(events, position))
+
+
+def _after_shuffle(position: Position) -> Position | None:
+    """Any choice that follows Intensify, which needs no entry: the table never gets to ask there."""
+    after = rules.intensify(position)
+    more = after.over_limit or after.held_events - {Event.RESILIENT_POPULATION}
+    return after if more and rules.has_choice(after) else None
 
 
 def urgent_events(advice: Advice) -> list[Event]:

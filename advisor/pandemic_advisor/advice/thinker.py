@@ -142,6 +142,7 @@ class Thinker:
         self._notify = notify
         self._loading: Job | None = None
         self._search: Search | None = None
+        self._glance: Search | None = None
         self._deepest: tuple[Position, Advice] | None = None
 
     def load(self) -> Job:
@@ -189,17 +190,21 @@ class Thinker:
             return ""
         return f"thinking, depth {search.advice.depth}" if search.advice else "thinking"
 
-    def ponder(self, position: Position, on_update: Callable[[Search], None]) -> None:
-        """Think about this position while the table talks."""
+    def ponder(self, position: Position, on_update: Callable[[Search], None], also: Position | None) -> None:
+        """Think about this position while the table talks, after a glance at `also`."""
         if self._working_on(position):
             return
         self.rest()
         budget = self.budget
         if self.timed:
             budget = replace(budget, seconds=max(PONDER_SECONDS, budget.seconds or 0))
+        if also:
+            self._glance = Search(also, self._brief(), self.load(), on_update=on_update)
         self._search = Search(position, budget, self.load(), delay=PONDER_DELAY, on_update=on_update)
 
     def rest(self) -> None:
+        if self._glance:
+            self._glance.stop.set()
         if search := self._search:
             search.stop.set()
             if search.advice:

@@ -130,6 +130,20 @@ def test_an_event_worth_playing_comes_unasked_unless_turned_off(wanted):
     assert news == ["One Quiet Night is worth playing now: type ? to see how."] * wanted
 
 
+def test_an_event_for_after_the_shuffle_comes_unasked_too():
+    engine.warm_up()
+    full = dict.fromkeys(["cairo", "osaka", "essen"], 3)
+    medic = player("medic", "atlanta", "one-quiet-night resilient-population")
+    start = table(medic, player("scientist"), cubes=full, infection_discard=" ".join(full), outbreaks=7)
+    news = []
+    adviser = Adviser(BUDGET, notify=lambda line: news.append(line.plain))
+    adviser.start()
+    adviser.watch(after(start, "draw tokyo epidemic", "epidemic lima"))
+    assert adviser._thinker._glance.job.done.wait(PATIENCE)
+    adviser.close()
+    assert "One Quiet Night is worth playing now: type ? to see how." in news
+
+
 def test_the_first_launch_says_that_it_compiles_and_a_wait_can_be_interrupted(monkeypatch, brink):
     engine.warm_up()
     compiler, news = SimpleQueue(), SimpleQueue()
