@@ -63,7 +63,9 @@ class Judge:
             return float(position.result is Result.WON)
         if rules.has_choice(position):
             return self._search(position, [], look=0).plans[0].win
-        return engine.win_chance(position)
+        if position.phase is Phase.FORECAST:  # its cards are not yet seen
+            return engine.win_chance(position)
+        return self._search(position, [()], look=0).included[0].win
 
     def _search(
         self, position: Position, include: list[Line], look: int, size: float = 1, routes: bool = False
