@@ -1,13 +1,16 @@
 """The threads that search, each with its own working memory."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_search.kernel import entries
-from pandemic_search.kernel.worker import Weights, Worker, new_worker, positions_scored
+from pandemic_search.kernel.worker import Worker, new_worker, positions_scored
+from pandemic_search.weights import Trained
 
 Records = NDArray[np.void]
 
@@ -15,9 +18,9 @@ Records = NDArray[np.void]
 class Crew:
     """Serves one search at a time."""
 
-    def __init__(self, weights: Weights) -> None:
-        self._weights = weights
-        self._workers = [new_worker(weights)]
+    def __init__(self, trained: Trained) -> None:
+        self._weights, self.calibration = trained.weights, trained.calibration
+        self._workers = [new_worker(self._weights)]
         self._pool = ThreadPoolExecutor(os.cpu_count(), "sampler")
 
     @property
@@ -35,14 +38,15 @@ class Crew:
         entries.weigh(self.lead, games, chances)
         return chances
 
-    def probe(self, games: Records, probes: Records, seed: int, threads: int | None) -> None:
+    def share(self, routine: Callable[..., None], *work: Any, threads: int | None) -> None:
+        """Runs an entry point on several threads, which draw tickets from one counter for their jobs."""
         cores = os.cpu_count() or 1
-        threads = min(threads or cores, cores, len(probes))
+        threads = min(threads or cores, cores)
         self._workers += [new_worker(self._weights) for _ in range(threads - len(self._workers))]
-        work = (games, probes, np.zeros(1, np.int64), seed)
-        others = [self._pool.submit(entries.run_probes, worker, *work) for worker in self._workers[1:threads]]
+        ticket = np.zeros(1, np.int64)
+        others = [self._pool.submit(routine, worker, ticket, *work) for worker in self._workers[1:threads]]
         try:
-            entries.run_probes(self.lead, *work)
+            routine(self.lead, ticket, *work)
         finally:
             for other in others:
                 other.result()

@@ -8,6 +8,7 @@ from itertools import islice
 
 from pandemic_data.board import Unknown
 from pandemic_data.position import Phase, Position, Result
+
 from pandemic_search import candidates
 from pandemic_search.advice import DEFAULT_SECONDS, Advice, Budget, Plan
 from pandemic_search.candidates import Candidate, Line, gather, position_after
@@ -15,7 +16,6 @@ from pandemic_search.crew import Crew
 from pandemic_search.hidden import guess_hands
 from pandemic_search.kernel.beam import MAX_WIDTH
 from pandemic_search.kernel.convert import mask, to_game
-from pandemic_search.kernel.jit import fields
 from pandemic_search.kernel.state import Game
 from pandemic_search.race import MAX_ROUNDS, QUICK_ROUNDS, Race
 from pandemic_search.risk import outbreak_chance
@@ -30,11 +30,16 @@ _PATIENCE = 2.0  # the search ends when a round should gain less win chance than
 _Z95 = 1.96
 
 
-def guessed_game(position: Position, seed: int, world: int) -> Game:
-    """The kernel's position, with one guess at whatever cards the table was not shown."""
+def guessed_game(position: Position, seed: int, world: int, *, secret: bool = True) -> Game:
+    """The kernel's position, with one guess at the cards that the table was not shown.
+
+    Advice must not use those cards. In a sampled future they need not be `secret`: players know their own.
+    """
     if not position.unknown_cards and position.unknown_discards <= 0:
         return to_game(position)
     guess = guess_hands(position, random.Random(f"{seed} {world}"))
+    if not secret:
+        return to_game(guess)
     known = {card for player in position.players for card in player.hand if not isinstance(card, Unknown)}
     return to_game(guess, mask(card for player in guess.players for card in player.hand if card not in known))
 
@@ -94,7 +99,7 @@ class Decision:
             tuple(self._plan(i, line) for line, i in self._included),
             race.depth,
             self._positions,
-            0.0 if ranking[0] == self._win else _Z95 * race.win_error,
+            self._stated(ranking[0], race.win_error)[1],
         )
 
     @property
@@ -108,8 +113,15 @@ class Decision:
     def _plan(self, i: int, moves: Line) -> Plan:
         if i not in self._risks:
             self._risks[i] = outbreak_chance(position_after(self._position, moves))
-        win, margin = float(self._race.wins[i]), _Z95 * float(self._race.errors[i])
-        return Plan(moves, 1.0 if i == self._win else win, margin, self._risks[i], i in self._routed)
+        return Plan(moves, *self._stated(i, self._race.errors[i]), self._risks[i], i in self._routed)
+
+    def _stated(self, i: int, error: float) -> tuple[float, float]:
+        """A candidate's win chance and the margin of an error, on the scale of real results."""
+        if i == self._win:
+            return 1.0, 0.0
+        win, margin = float(self._race.wins[i]), _Z95 * float(error)
+        low, middle, high = (self._crew.calibration(win + x, self._position) for x in (-margin, 0, margin))
+        return middle, max(high - middle, middle - low)
 
     def _rounds_in(self, targets: dict[int, int]) -> int:
         return sum(target - int(self._race.rounds[i]) for i, target in targets.items())
@@ -159,7 +171,9 @@ class Decision:
         crew, position = self._crew, self._position
         places = max(self._plans, min(round(self._size**0.25), 24))
         if position.phase is Phase.FORECAST:
-            self._enter_best(candidates.forecast_orders(crew, position), places)
+            self._enter_best(
+                candidates.forecast_orders(crew, guess_hands(position, random.Random(0))), places
+            )
         elif position.phase is Phase.ACTIONS:
             self._choose_turns(places)
         else:
@@ -190,8 +204,5 @@ class Decision:
         if self._worlds == 1:
             return [candidate.game for candidate in self._field]
         afters = [position_after(self._position, candidate.moves) for candidate in self._field]
-        games = [self._guess(after, world) for after in afters for world in range(self._worlds)]
-        for game in games:
-            # On their own turns, players know their own cards.
-            fields(game)["decks"]["secret"] = 0
-        return games
+        seed, worlds = self._budget.seed, range(self._worlds)
+        return [guessed_game(after, seed, world, secret=False) for after in afters for world in worlds]

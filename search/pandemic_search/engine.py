@@ -6,25 +6,30 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-
-from pandemic_data import rules
+from numpy.typing import NDArray
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.moves import Move
 from pandemic_data.position import Phase, Position
+
+from pandemic_data import rules
 from pandemic_search.advice import Advice, Budget, Followed
-from pandemic_search.candidates import gather
+from pandemic_search.candidates import gather, position_after
 from pandemic_search.crew import Crew
 from pandemic_search.dealer import opening
 from pandemic_search.decision import Decision, guessed_game
 from pandemic_search.kernel import entries
+from pandemic_search.kernel.board import ALL_CURED
 from pandemic_search.kernel.cache import mark_compiled
 from pandemic_search.kernel.convert import to_packed
+from pandemic_search.kernel.futures import Probe
+from pandemic_search.kernel.jit import allocate_many
 from pandemic_search.kernel.moves import NO_MOVE
 from pandemic_search.weights import SHIPPED, read_weights
 
 _UPDATE_EVERY = 0.1  # seconds
 _FOLLOW_SAMPLES = 4000
 _GUESSES = 12
+_LUCK_ROUNDS = 16
 
 _lock = threading.RLock()
 _crew: Crew | None = None
@@ -36,7 +41,7 @@ def warm_up(weights: Path | None = None) -> None:
     with _lock:
         if _crew and not weights:
             return
-        crew, position = Crew(read_weights(weights or SHIPPED).weights), opening(0, 2, 4)
+        crew, position = Crew(read_weights(weights or SHIPPED)), opening(0, 2, 4)
         Decision(crew, position, Budget(nodes=1, threads=1), (), 1)
         games = gather([guessed_game(position, 0, 0)] * 2)
         entries.branch(crew.lead, games[0], games[1:])
@@ -61,7 +66,8 @@ def advise(
     plans: int = 3,
 ) -> Advice:
     """Ranks the ways to make the choice at hand. Lines in `include` meet the same draws as the best."""
-    if not rules.has_choice(position):
+    passing = include and position.phase in (Phase.EPIDEMIC_CARD, Phase.EPIDEMIC, Phase.INFECT)
+    if not (passing or rules.has_choice(position)):
         raise NoAnswerError(rules.awaited(position))
     with _lock:
         decision = Decision(_ready_crew(), position, budget, [*map(tuple, include)], plans)
@@ -79,9 +85,20 @@ def win_chance(position: Position) -> float:
         raise NoAnswerError(rules.awaited(position))
     worlds = _GUESSES if position.unknown_cards else 1
     with _lock:
-        return float(
-            _ready_crew().weigh(gather([guessed_game(position, 0, i) for i in range(worlds)])).mean()
-        )
+        crew = _ready_crew()
+        chances = crew.weigh(gather([guessed_game(position, 0, i) for i in range(worlds)]))
+    return crew.calibration(float(chances.mean()), position)
+
+
+def turn_values(position: Position, line: Sequence[Move], seed: int) -> tuple[float, float]:
+    """The network's own value now, and its mean at the next turn's start after this line, sampled anew."""
+    games = gather([guessed_game(p, seed, 0) for p in (position, position_after(position, tuple(line)))])
+    probes = allocate_many(Probe, _LUCK_ROUNDS)
+    probes["game"], probes["round"] = 1, range(_LUCK_ROUNDS)
+    with _lock:
+        crew = _ready_crew()
+        crew.share(entries.run_probes, games, probes, ~seed * position.turn_number % 2**63, threads=1)
+        return float(crew.weigh(games[:1])[0]), float(probes["terms"][:, 0].mean())
 
 
 def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) -> Followed:
@@ -95,6 +112,17 @@ def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) 
         wins = crew.weigh(games)
     broke_out = games["decks"]["outbreaks"] > position.outbreaks
     return Followed(*_mean_and_margin(wins), *_mean_and_margin(broke_out))
+
+
+def roll_out(position: Position, line: Sequence[Move], games: int, seed: int) -> NDArray[np.int64]:
+    """1 for each game won when a narrow beam, at depth 0, plays on from this line. A seed pairs the cards."""
+    after = position_after(position, tuple(line))
+    starts = gather([guessed_game(after, seed, i, secret=False) for i in range(_GUESSES)])
+    starts = starts[np.arange(games) % _GUESSES]
+    starts["seed"] = np.random.default_rng(seed).integers(2**63, size=games)
+    with _lock:
+        _ready_crew().share(entries.play_out, starts, threads=None)
+    return np.asarray(starts["table"]["cured"] == ALL_CURED, np.int64)
 
 
 def _mean_and_margin(samples: np.ndarray) -> tuple[float, float]:

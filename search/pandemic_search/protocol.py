@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from pandemic_data.position import Phase, Position
+
+from pandemic_data import rules
 from pandemic_search import engine
 from pandemic_search.advice import DEFAULT_SECONDS, Advice, Budget
 from pandemic_search.routes.planner import load_solver
@@ -20,6 +22,9 @@ def get_ready(budget: Budget, weights: Path | None = None) -> None:
 
 
 def reply(position: Position, budget: Budget) -> Advice:
+    if position.phase in (Phase.EPIDEMIC, Phase.INFECT) and not rules.has_choice(position):
+        # A referee asks once more after the last event is played.
+        return engine.advise(position, Budget(depth=0), include=[()], plans=1)
     if budget == replace(budget, seconds=None, nodes=None, depth=None):
         budget = replace(budget, seconds=DEFAULT_SECONDS)
     if position.phase is not Phase.ACTIONS:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pandemic_search.advice import MAX_DEPTH
 from pandemic_search.crew import Crew, Records
+from pandemic_search.kernel import entries
 from pandemic_search.kernel.futures import Probe
 from pandemic_search.kernel.jit import allocate_many
 
@@ -47,7 +48,7 @@ class Race:
         probes = allocate_many(Probe, len(work))
         probes["game"], probes["round"] = candidates * self._worlds + rounds % self._worlds, rounds
         probes["depth"] = np.searchsorted(self._starts, rounds, side="right") - 1
-        self._crew.probe(self._games, probes, self._seed, threads)
+        self._crew.share(entries.run_probes, self._games, probes, self._seed, threads=threads)
         if rounds[0] >= self._terms.shape[1]:
             self._terms = np.pad(self._terms, ((0, 0), (0, rounds[0]), (0, 0)))
         probes["terms"][:, 0] -= self._priors.flat[probes["game"]]

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-
 from pandemic_data.errors import PandemicError
+
+from pandemic_search.calibration import UNCALIBRATED, Calibration
 from pandemic_search.kernel.jit import dtype_of
 from pandemic_search.kernel.network import FEATURE_REVISION, Network
 from pandemic_search.kernel.worker import Weights
@@ -22,6 +23,7 @@ SHIPPED = Path(__file__).with_name("weights.npz")
 class Trained:
     weights: Weights
     recipe: dict[str, Any]
+    calibration: Calibration = UNCALIBRATED
 
 
 def layout() -> str:
@@ -30,8 +32,9 @@ def layout() -> str:
 
 
 def write_weights(file: BinaryIO, trained: Trained) -> None:
-    about = json.dumps({"format": FORMAT, "layout": layout(), "recipe": trained.recipe})
-    arrays: dict[str, Any] = {"about": about, **trained.weights}
+    about = {"format": FORMAT, "layout": layout(), "recipe": trained.recipe}
+    about["calibration"] = trained.calibration.factors
+    arrays: dict[str, Any] = {"about": json.dumps(about), **trained.weights}
     np.savez_compressed(file, **arrays)
 
 
@@ -44,7 +47,8 @@ def read_weights(path: Path = SHIPPED) -> Trained:
                 raise PandemicError(
                     f"{path} was trained for another version of the network. Run `train` again."
                 )
-            return Trained({name: file[name] for name in Network.__annotations__}, about["recipe"])
+            weights = {name: file[name] for name in Network.__annotations__}
+            return Trained(weights, about["recipe"], Calibration(tuple(about.get("calibration", (1, 0, 0)))))
     except OSError as error:
         raise PandemicError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -1,7 +1,8 @@
-"""The `train` command: self-play, in a folder that keeps its checkpoint, weights and learning curve."""
+"""The `train` and `calibrate` commands, which make a weights file."""
 
 import csv
 import os
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import astuple
@@ -10,9 +11,11 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import MofNCompleteColumn, Progress, track
 
+from pandemic_advisor.options import Nodes, Seed
 from pandemic_data.errors import PandemicError
+from pandemic_search.advice import Budget
 from pandemic_search.training.stage import Stage
 
 if TYPE_CHECKING:
@@ -78,3 +81,29 @@ def _replace(path: Path, write: Callable[[BinaryIO], None]) -> None:
     with draft.open("wb") as file:
         write(file)
     draft.replace(path)
+
+
+def calibrate(
+    weights: Annotated[Path, typer.Argument(help="A weights file, which is rewritten with the result.")],
+    games: Annotated[int, typer.Option(min=1, max=100_000, help="For each of the nine tables.")] = 40,
+    nodes: Nodes = 50_000,
+    seed: Seed = 0,
+) -> None:
+    """Fit a network's stated win chances to the results of the full search."""
+    from pandemic_search import calibration
+    from pandemic_search.bench.games import deals, play_all
+    from pandemic_search.weights import Trained, read_weights, write_weights
+
+    old = read_weights(weights)
+    # A quarter of the games leave the events out, as some tables do.
+    dealt = deals(games - games // 4, seed) + deals(games // 4, seed + games, events=False)
+    with tempfile.TemporaryDirectory() as folder:
+        raw = Path(folder, "uncalibrated.npz")
+        _replace(raw, lambda file: write_weights(file, Trained(old.weights, old.recipe)))
+        played = play_all(dealt, Budget(nodes=nodes, threads=1, routes=False), os.cpu_count() or 1, raw)
+        records = list(track(played, "Playing", len(dealt), refresh_per_second=1))
+    turns = [(t.stated, t.cards_left, r.without_luck(i)) for r in records for i, t in enumerate(r.turns)]
+    recipe = {**old.recipe, "calibration": {"games": games, "nodes": nodes, "seed": seed}}
+    new = Trained(old.weights, recipe, calibration.fit(turns))
+    _replace(weights, lambda file: write_weights(file, new))
+    typer.echo(f"Won {fmean(record.won for record in records):.1%}. Factors: {new.calibration.factors}")

@@ -4,7 +4,7 @@ from pandemic_search.kernel.beam import search_turn
 from pandemic_search.kernel.bits import copy, take_ticket
 from pandemic_search.kernel.board import ALL_CURED
 from pandemic_search.kernel.chance import draw, infect_cities, intensify, resolve_forecast, strike
-from pandemic_search.kernel.futures import Probe, run_probe
+from pandemic_search.kernel.futures import Probe, play_to_the_end, run_probe
 from pandemic_search.kernel.interrupts import list_interrupts, worth_after
 from pandemic_search.kernel.jit import compiled, entry
 from pandemic_search.kernel.moves import NO_MOVE, play
@@ -44,11 +44,19 @@ def weigh(worker: Worker, games: list[Game], chances: list[float]) -> None:
 
 
 @entry
-def run_probes(worker: Worker, games: list[Game], probes: list[Probe], ticket: list[int], seed: int) -> None:
+def run_probes(worker: Worker, ticket: list[int], games: list[Game], probes: list[Probe], seed: int) -> None:
     """Threads share the probes out through `ticket`. A result is the same whichever thread gets it."""
     i = take_ticket(ticket)
     while i < len(probes):
         run_probe(worker, games[probes[i].game], probes[i], seed)
+        i = take_ticket(ticket)
+
+
+@entry
+def play_out(worker: Worker, ticket: list[int], games: list[Game]) -> None:
+    i = take_ticket(ticket)
+    while i < len(games):
+        play_to_the_end(worker, games[i])
         i = take_ticket(ticket)
 
 

@@ -43,7 +43,6 @@ def _next_turn(worker: Worker, game: Game) -> float:
     """Plays on to the next turn's start, and returns the network's value there."""
     if not _decided(game):
         if game.decks.phase == ACTIONS and game.decks.actions_left:
-            # Only a Forecast stops a choice short of the end of the actions.
             if game.decks.forecasting:
                 resolve_forecast(game)
             take_turn(worker.beam, worker.judge, game, REPLY_WIDTH)
@@ -79,3 +78,10 @@ def run_probe(worker: Worker, start: Game, probe: Probe, seed: int) -> None:
         if not _decided(game):
             replied = chance_of(take_turn(worker.beam, worker.judge, game, REPLY_WIDTH))
             probe.terms[depth] += replied - before
+
+
+@compiled
+def play_to_the_end(worker: Worker, game: Game) -> None:
+    restart(worker.judge.survey.activations, worker.judge.network)
+    while not _decided(game):
+        _next_turn(worker, game)

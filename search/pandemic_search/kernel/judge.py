@@ -78,7 +78,7 @@ def _describe_decks(survey: Survey) -> None:
         decks.first_edition,
         decks.epidemics_drawn == 0,
         decks.epidemics_drawn == decks.epidemics,
-        decks.epidemics_pending,
+        top <= outlook.flips[2],
     )
     put(features, GAME_BLOCK, 16 + STEPS, counts + flags)
 

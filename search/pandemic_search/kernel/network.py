@@ -15,7 +15,7 @@ FEATURE_REVISION = 1  # raise it when a feature changes its meaning, so that old
 FEATURES = 64  # in a block
 PLAYER_FEATURES = 32  # the rest of a player's block stays zero
 PLAYER_BLOCKS, GAME_BLOCK, BLOCKS = 4, 8, 9
-FIRST, SECOND, THIRD = 96, 48, 32  # widths of the layers
+FIRST, SECOND, THIRD = 96, 64, 32  # widths of the layers
 
 # The first layer's four matrices, one above the other, and the sums that they feed.
 _COLOR, _PLAYER, _GAME_FOR_COLORS, _GAME_FOR_PLAYERS = (FEATURES * i for i in range(4))

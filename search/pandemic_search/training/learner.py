@@ -1,17 +1,19 @@
-"""Fits the network to recent self-play: a replay buffer, AdamW, and a moving average of the weights."""
+"""Fits the network to recent self-play, from a replay buffer, and keeps a moving average of it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_search.kernel.jit import Floats
-from pandemic_search.training.model import ROW, Pass, random_weights
+from pandemic_search.training.model import ROW, Pass, matrices, random_weights
+from pandemic_search.training.optimizer import Memory, direction, new_memory
 
-BATCH = 256
+BATCH = 512
 BUFFER_ROWS = 600_000
 _SMALLEST_WINDOW = 20_000
-_WEIGHT_DECAY = 0.01
+_WEIGHT_DECAY = 0.02
 
 
 @dataclass
@@ -20,8 +22,7 @@ class Learner:
 
     weights: Floats
     average: Floats  # what plays, and what ships
-    momentum: Floats
-    variance: Floats
+    memories: list[Memory]  # the optimiser's
     rows: NDArray[np.float16]
     targets: Floats
     written: int = 0
@@ -31,7 +32,12 @@ class Learner:
     def fresh(cls, seed: int) -> "Learner":
         weights = random_weights(np.random.default_rng(seed))
         rows, targets = np.zeros((BUFFER_ROWS, ROW), np.float16), np.zeros(BUFFER_ROWS, np.float32)
-        return cls(weights, weights.copy(), np.zeros_like(weights), np.zeros_like(weights), rows, targets)
+        return cls(weights, weights.copy(), [new_memory(m.shape) for m in matrices(weights)], rows, targets)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        memories = {f"{name}_{i}": values for i, m in enumerate(self.memories) for name, values in m.items()}
+        buffer = {"rows": self.rows[: self.written], "targets": self.targets[: self.written]}
+        return {"weights": self.weights, "average": self.average, **memories, **buffer}
 
     def remember(self, rows: NDArray[np.float16], targets: Floats) -> None:
         places = (self.written + np.arange(len(rows))) % BUFFER_ROWS
@@ -41,28 +47,23 @@ class Learner:
     def learn(self, steps: int, rate: float, rng: np.random.Generator) -> float:
         """Returns the root mean square error met on the way."""
         # Old rows carry an older network's targets, so the window grows only as the network settles.
-        window = min(self.written, BUFFER_ROWS, max(_SMALLEST_WINDOW, self.written // 6))
+        window = min(self.written, BUFFER_ROWS, max(_SMALLEST_WINDOW, self.written // 5))
         error = 0.0
         for _ in range(steps):
             places = (self.written - 1 - rng.integers(window, size=BATCH)) % BUFFER_ROWS
-            batch, targets = Pass(self.weights, _widen(self.rows[places])), self.targets[places]
+            batch, targets = Pass(self.weights, self.rows[places].astype(np.float32)), self.targets[places]
             error += float(np.mean((batch.chances - targets) ** 2)) / steps
             self._step(batch.gradient(targets), rate)
-        for values in (self.weights, self.average, self.momentum, self.variance):
+        for values in (values for memory in self.memories for values in memory.values()):
             # Numbers this small turn denormal, which slows every product down.
-            values[np.abs(values) < 1e-20] = 0
+            values[np.abs(values) < 1e-25] = 0
         return float(np.sqrt(error))
 
     def _step(self, gradient: Floats, rate: float) -> None:
         self.steps += 1
-        self.momentum += 0.1 * (gradient - self.momentum)
-        self.variance += 0.002 * (gradient * gradient - self.variance)
-        spread = np.sqrt(self.variance / (1 - 0.998**self.steps)) + 1e-8
-        self.weights -= (
-            rate * min(1, self.steps / 100) * (self.momentum / spread + _WEIGHT_DECAY * self.weights)
-        )
-        self.average += max(0.003, 20 / (self.steps + 200)) * (self.weights - self.average)
-
-
-def _widen(rows: NDArray[np.float16]) -> Floats:
-    return rows.astype(np.float32)
+        rate *= min(1, self.steps / 100)
+        for weights, slopes, memory in zip(
+            matrices(self.weights), matrices(gradient), self.memories, strict=True
+        ):
+            weights -= rate * (direction(memory, slopes, self.steps) + _WEIGHT_DECAY * weights)
+        self.average += max(0.005, 20 / (self.steps + 200)) * (self.weights - self.average)

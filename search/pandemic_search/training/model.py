@@ -32,6 +32,13 @@ def layers(flat: Floats) -> Weights:
     return {name: part.reshape(shape) for (name, shape), part in zip(_SHAPES.items(), parts, strict=True)}
 
 
+def matrices(flat: Floats) -> list[Floats]:
+    """Views of the same vector, one for each matrix that is optimised as a whole."""
+    weights = layers(flat)
+    colors, players, *game = np.split(weights.pop("first"), 4)
+    return [colors, players[:PLAYER_FEATURES], *game, *map(np.atleast_2d, weights.values())]
+
+
 def random_weights(rng: np.random.Generator) -> Floats:
     flat = np.zeros(_ENDS[-1], np.float32)
     weights = layers(flat)
@@ -50,11 +57,11 @@ class Pass:
         weights, size = self.weights, len(rows)
         colors, players, self.game = np.split(rows, [4 * FEATURES, ROW - FEATURES], axis=1)
         self.blocks = (colors.reshape(-1, FEATURES), players.reshape(-1, PLAYER_FEATURES))
-        matrices = weights["first"].reshape(4, FEATURES, FIRST)
+        first = weights["first"].reshape(4, FEATURES, FIRST)
         self.hidden = []
         for kind, blocks in enumerate(self.blocks):
-            sums = (blocks @ matrices[kind, : blocks.shape[1]]).reshape(size, 4, FIRST)
-            sums += (self.game @ matrices[2 + kind] + weights["first_bias"][kind])[:, None]
+            sums = (blocks @ first[kind, : blocks.shape[1]]).reshape(size, 4, FIRST)
+            sums += (self.game @ first[2 + kind] + weights["first_bias"][kind])[:, None]
             self.hidden.append(np.maximum(sums, 0, out=sums))
         # An empty seat has no role.
         self.hidden[1] *= self.blocks[1][:, :_ROLE_FLAGS].sum(axis=1).reshape(size, 4, 1)
@@ -74,13 +81,13 @@ class Pass:
         slopes["third"][:], slopes["third_bias"][:] = self.second.T @ error, error.sum(axis=0)
         error = error @ weights["third"].T * (self.second > 0)
         slopes["second"][:], slopes["second_bias"][:] = self.pooled.T @ error, error.sum(axis=0)
-        matrices = slopes["first"].reshape(4, FEATURES, FIRST)
+        first = slopes["first"].reshape(4, FEATURES, FIRST)
         for kind, blocks in enumerate(self.blocks):
             pooled = error @ weights["second"][kind * FIRST : (kind + 1) * FIRST].T
             each = pooled[:, None] * (self.hidden[kind] > 0)
             shared = _sum_blocks(each)
-            matrices[kind, : blocks.shape[1]] = blocks.T @ each.reshape(-1, FIRST)
-            matrices[2 + kind], slopes["first_bias"][kind] = self.game.T @ shared, shared.sum(axis=0)
+            first[kind, : blocks.shape[1]] = blocks.T @ each.reshape(-1, FIRST)
+            first[2 + kind], slopes["first_bias"][kind] = self.game.T @ shared, shared.sum(axis=0)
         return flat
 
 

@@ -1,0 +1,1 @@
+"""Measures the search: games won, honesty of the odds, and speed."""
