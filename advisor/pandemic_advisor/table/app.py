@@ -26,9 +26,10 @@ WELCOME = """\
 Tell me what happens on your table, and ask when you want advice.
 Three letters name a city, card or role. `u` undoes; `help` lists the rest.
 For a variant, add `no-events` or `first-edition` to the number of epidemics."""
-DEMO_WELCOME = (
-    "A game in progress, yours to try. `?` asks for plans, `why 2` explains one, and `1` plays the first."
-)
+DEMO_WELCOME = """\
+A game in progress, yours to try.
+`?` asks for plans, `why 2` explains one, and `1` plays the first.
+With no decks at hand, make the cards up: Tab lists those that could come."""
 
 
 def play(path: Path | None = None, *, names: Path | None = None, budget: Budget | None = None) -> None:

@@ -64,7 +64,9 @@ def set_(cursor: Cursor) -> Iterator[e.Entry]:
         setting = "cubes"
     elif setting is None and cursor.sees(Role):
         setting = "pawn"
-    yield SETTINGS[setting or cursor.keyword(*SETTINGS)][1](cursor)
+    yield SETTINGS[setting or cursor.keyword(*SETTINGS, what="something to set (`help set` lists them)")][1](
+        cursor
+    )
     while setting == "cubes" and cursor.sees(City):
         yield _cubes(cursor)
     cursor.finish()

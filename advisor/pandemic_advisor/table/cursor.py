@@ -175,8 +175,8 @@ class Cursor:
             self.at = found[1]
         return found[0] if found else None
 
-    def keyword(self, *keywords: str) -> str:
-        return self.accept(*keywords) or self._refuse(either(keywords))
+    def keyword(self, *keywords: str, what: str = "") -> str:
+        return self.accept(*keywords) or self._refuse(what or either(keywords))
 
     def number(self, what: str = "a number") -> int:
         if not self.sees_number():

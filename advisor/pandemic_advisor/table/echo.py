@@ -11,7 +11,7 @@ from pandemic_advisor.views.words import ALARM, GOOD, QUIET, card_text, counted,
 from pandemic_data import entries as e
 from pandemic_data import happenings as h
 from pandemic_data import moves as m
-from pandemic_data.board import EPIDEMIC, MAX_OUTBREAKS, City, Color, DrawnCard, Edition, Unknown
+from pandemic_data.board import EPIDEMIC, MAX_OUTBREAKS, City, Color, DrawnCard, Edition, Event, Unknown
 from pandemic_data.log import Step
 from pandemic_data.notation import format_entry
 from pandemic_data.position import Phase, Position, Result
@@ -69,6 +69,8 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
             return Text(f"Set {name(city, position)} to {counted(count, f'{name(color)} cube')}")
         case e.SetPawn(seat, city):
             return Text(f"Set the {role_name(position, seat)}'s pawn in {name(city, position)}")
+        case e.SetTurn(seat, left):
+            return Text(f"Set the turn: the {role_name(position, seat)}, with {counted(left, 'action')}")
         case e.SetHand(seat, held):
             return Text.assemble(f"Set the {role_name(position, seat)}'s hand: ", _cards(held, position))
         case (
@@ -125,7 +127,9 @@ def _effect(happening: h.Happening, later: Sequence[h.Happening], position: Posi
         case h.Increased(_, rate):
             return Text(f"Move the rate marker: the infection rate is {rate}")
         case h.Intensified(cities):
-            return Text(f"Shuffle the {counted(len(cities), 'infection discard')} onto the deck")
+            event = Event.RESILIENT_POPULATION
+            unless = f" ({name(event)} may come first)" * (event in position.held_events)
+            return Text(f"Shuffle the {counted(len(cities), 'infection discard')} onto the deck{unless}")
         case h.QuietNight():
             return Text("A quiet night: flip no infection cards", GOOD)
         case h.PilesMerged():

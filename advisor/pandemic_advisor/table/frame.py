@@ -1,21 +1,22 @@
 """Lays out the rows above the typed line: the table, the transcript and the hint."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from io import StringIO
-from itertools import takewhile
+from itertools import chain, repeat, takewhile, zip_longest
 
-from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
 from rich.console import RenderableType
 from rich.style import Style
 from rich.text import Text
 
 from pandemic_advisor.table import guide
 from pandemic_advisor.table.echo import KEY, keyed
-from pandemic_advisor.table.mending import unfit_count
 from pandemic_advisor.table.session import Session
+from pandemic_advisor.table.slips import unfit_count
 from pandemic_advisor.table.stage import Stage, expectation, stage_of
 from pandemic_advisor.views.layout import Flow
+from pandemic_advisor.views.map import MIN_HEIGHT, MIN_WIDTH, Map
 from pandemic_advisor.views.screen import PROMPT_ROWS, Screen
 from pandemic_advisor.views.words import ALARM, QUIET, counted, make_console
 
@@ -24,8 +25,11 @@ Rows = list[StyleAndTextTuples]
 TRANSCRIPT_ROWS = 9  # kept for the echo and the plans before the table takes more
 TALL_TRANSCRIPT_ROWS = 13
 LEAST_TABLE_ROWS = 3
-MOST_HINT_ROWS = 3
+NARROWEST_BESIDE_MAP = 50
+WIDEST_BESIDE_MAP = 80
+ROWS_FOR_MAP_ON_TOP = 45
 KEPT_BLOCKS = 2000
+_GAP = "  "
 
 
 @cache
@@ -45,6 +49,17 @@ def render(shown: RenderableType, width: int, height: int) -> Rows:
     )
     lines = console.render_lines(shown, console.options.reset_height(), pad=False)
     return [[(_pen(segment.style), segment.text) for segment in line] for line in lines]
+
+
+@lru_cache(maxsize=4)
+def _drawn(view: Screen | Map, width: int, height: int) -> Rows:
+    """The table and the map change with an entry, not with a key."""
+    return render(view, width, height)
+
+
+def _side_by_side(left: Rows, width: int, right: Rows) -> Rows:
+    padded = ([*row, ("", " " * (width - fragment_list_width(row)) + _GAP)] for row in left)
+    return [[*row, *more] for row, more in zip(padded, chain(right, repeat([])), strict=False)]
 
 
 def _is_counters(row: StyleAndTextTuples) -> bool:
@@ -74,7 +89,6 @@ class Frame:
         self._latest = 0  # how many blocks the latest reply has
         self._scroll: int | None = None  # rows above the end; None shows the latest reply from its top
         self._below = self._page = 0
-        self._tables: dict[object, Rows] = {}
 
     def begin(self, typed: Text) -> None:
         del self._blocks[:-KEPT_BLOCKS]
@@ -95,40 +109,49 @@ class Frame:
         self._scroll = max(0, self._below - direction * max(1, self._page - 1))
 
     def draw(self, width: int, height: int) -> Rows:
-        hint = render(self._hint(), width, height)[: min(MOST_HINT_ROWS, max(1, height // 4))]
+        hint = self._hint_rows(width, height)
         room = max(0, height - len(hint) - 1)
-        latest = sum(
-            len(block.at(width, height)) for block in self._blocks[len(self._blocks) - self._latest :]
-        )
-        kept = TALL_TRANSCRIPT_ROWS if height >= 30 else TRANSCRIPT_ROWS
+        beside = self._map_beside(width, room)
+        left = min(WIDEST_BESIDE_MAP, width - MIN_WIDTH - len(_GAP)) if beside else width
+        rows = self._table_and_transcript(left, room, False if beside else self.session.show_map)
+        if beside:
+            session = self.session
+            board = Map(session.game.position, session.adviser.path(session.game.decision), room)
+            rows = _side_by_side(rows, left, _drawn(board, width - left - len(_GAP), room))
+        return [*rows, *render(self._rule(width), width, height), *hint]
+
+    def _map_beside(self, width: int, rows: int) -> bool:
+        """A tall terminal has the map on top; one that is only wide has it on the right."""
+        wide = width >= NARROWEST_BESIDE_MAP + len(_GAP) + MIN_WIDTH
+        return wide and MIN_HEIGHT <= rows < ROWS_FOR_MAP_ON_TOP and self.session.show_map is None
+
+    def _table_and_transcript(self, width: int, room: int, show_map: bool | None) -> Rows:
+        blocks = self._blocks
+        latest = sum(len(block.at(width, room)) for block in blocks[len(blocks) - self._latest :])
+        kept = TALL_TRANSCRIPT_ROWS if room >= 30 else TRANSCRIPT_ROWS
         # The typed line at the top of a reply may scroll away; the reply itself may not.
-        table = self._table(width, room - 1 - max(kept, latest - 1))
+        table = self._table(width, room - 1 - max(kept, latest - 1), show_map)
         if len(table) > (most := max(0, room - max(latest, 4))):
             table = list(takewhile(_is_counters, table))[:most]
         table = [*table, [(_pen(Style.parse(QUIET)), "─" * width)]] if len(table) >= LEAST_TABLE_ROWS else []
         self._page = room - len(table)
         scroll = max(0, latest - 1 - self._page) if self._scroll is None else self._scroll
         rows: Rows = []
-        for block in reversed(self._blocks):
+        for block in reversed(blocks):
             if len(rows) >= self._page + scroll:
                 break
-            rows[:0] = block.at(width, height)
+            rows[:0] = block.at(width, room)
         self._below = min(scroll, max(0, len(rows) - self._page))
         rows = rows[: len(rows) - self._below][-self._page :] if self._page else []
         blank: Rows = [[]] * (self._page - len(rows))
-        return [*table, *rows, *blank, *render(self._rule(width), width, height), *hint]
+        return [*table, *rows, *blank]
 
-    def _table(self, width: int, rows: int) -> Rows:
-        session = self.session
-        if stage_of(session.game) is Stage.NEW:
+    def _table(self, width: int, rows: int, show_map: bool | None) -> Rows:
+        game = self.session.game
+        if stage_of(game) is Stage.NEW:
             return []
-        screen = Screen(
-            session.game.position, path=session.adviser.path(session.game.decision), map=session.show_map
-        )
-        key = (screen, width, rows)
-        if key not in self._tables:
-            self._tables = {key: render(screen, width, max(rows, 1) + PROMPT_ROWS)}
-        return self._tables[key]
+        screen = Screen(game.position, path=self.session.adviser.path(game.decision), map=show_map)
+        return _drawn(screen, width, max(rows, 1) + PROMPT_ROWS)
 
     def _rule(self, width: int) -> Text:
         """The line above the hint, which carries what must stay in view."""
@@ -145,12 +168,14 @@ class Frame:
         text.truncate(width)
         return text
 
-    def _hint(self) -> RenderableType:
+    def _hint_rows(self, width: int, height: int) -> Rows:
+        """What is expected, or how the line reads so far. Typing never shrinks it, so nothing jumps."""
         session = self.session
-        if self.choices:
-            return Flow([Text(choice, KEY) for choice in self.choices])
-        if reading := guide.preview(session, self._typed):
-            return reading
+        expected = expectation(session.game)
         if len(session.offers) > 1:
-            return keyed(f"Choose with `1` to `{len(session.offers)}`, or type something else", QUIET)
-        return keyed(expectation(session.game), QUIET)
+            expected = f"Choose with `1` to `{len(session.offers)}`, or type on"
+        rows = render(keyed(expected, QUIET), width, height)
+        choices = Flow([Text(choice, KEY) for choice in self.choices]) if self.choices else None
+        if instead := choices or guide.preview(session, self._typed):
+            rows = [row or [] for row, _ in zip_longest(render(instead, width, height), rows)]
+        return rows[: max(1, height // 4)]

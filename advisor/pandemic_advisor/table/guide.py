@@ -14,7 +14,7 @@ from pandemic_advisor.table.echo import KEY, keyed, summary
 from pandemic_advisor.table.reader import Reading
 from pandemic_advisor.table.session import Session
 from pandemic_advisor.views.layout import NARROW, Flow, Hanging
-from pandemic_advisor.views.words import QUIET, name
+from pandemic_advisor.views.words import QUIET, moves_words, name
 from pandemic_data.board import City, Color, Event, Role, Unknown
 from pandemic_data.errors import PandemicError
 from pandemic_data.names import fold
@@ -87,7 +87,12 @@ def preview(session: Session, line: str) -> Text | None:
     if found and found.run and not (found.name == "try" and words[1:]):
         return Text.assemble((f"{found.name} {found.usage}".strip(), KEY), f"  {found.summary}")
     if session.names_a_plan(words):
-        return Text(f"We played plan {words[0]}")
+        position = session.game.decision
+        try:
+            moves = session.adviser.plan(position, int(words[0]))
+        except PandemicError as refusal:
+            return keyed(refusal.message, QUIET)
+        return Text(f"We played plan {words[0]}: {moves_words(moves, position)}")
     reading, error = _attempt(session, words[1:] if found and found.run else words)
     parts = [summary(reading.steps)] if reading.steps else []
     if error:
@@ -149,13 +154,15 @@ def completions(session: Session, line: str) -> tuple[str, list[str]]:
     probe, _ = _attempt(session, [*words, "\N{REPLACEMENT CHARACTER}"])
     at = len(probe.cursor.words) - 1
     options = dict.fromkeys(word for word, spelling in _candidates(probe, at) if spelling.startswith(start))
+    # Questions and corrections would bury the moves, so they wait for their first letter.
+    alone = bool(start) and not (words or trying)
     names_first = sorted(options, key=lambda word: (word in COMMANDS, word))
-    return stem, [
-        word for word in names_first if _possible(session, words, word, alone=not (words or trying))
-    ]
+    return stem, [word for word in names_first if _possible(session, words, word, alone=alone)]
 
 
 def _possible(session: Session, words: list[str], word: str, *, alone: bool) -> bool:
+    if word == "new":  # which would pass as the start of New York
+        return not session.game.steps
     if word in COMMANDS and COMMANDS[word].run:
         return alone and COMMANDS[word].name == word
     if word in COMMANDS and (

@@ -12,13 +12,13 @@ from pandemic_advisor.table.cursor import CARD, DRAWN_CARD, Cursor, Kinds
 from pandemic_advisor.table.echo import echo, entry_text, keyed, numbered, summary
 from pandemic_advisor.table.reader import Reading
 from pandemic_advisor.table.session import Change, Session
-from pandemic_advisor.table.slips import Offer, swapped
+from pandemic_advisor.table.slips import Offer, swapped, unfit_count
 from pandemic_advisor.views.words import ALARM, GOOD, QUIET, counted, cubes_text, name
 from pandemic_data import moves as m
 from pandemic_data.board import CITIES, COLORS, City, Color, Role, slug
 from pandemic_data.entries import Entry
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
-from pandemic_data.log import UNFIT, Game, Step, Unfit, replay
+from pandemic_data.log import Game, Step, Unfit, replay
 from pandemic_data.notation import format_entry
 from pandemic_data.position import Position
 
@@ -74,10 +74,6 @@ def _mended(session: Session, game: Game, label: Text) -> None:
     if unfit_count(before) and not unfit_count(game):
         session.say(Text("Every line fits again.", GOOD))
     offer_unfit(session)
-
-
-def unfit_count(game: Game) -> int:
-    return sum(line.startswith(UNFIT) for line in game.lines)
 
 
 def offer_unfit(session: Session) -> None:

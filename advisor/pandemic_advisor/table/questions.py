@@ -21,7 +21,7 @@ from pandemic_data.errors import IllegalError, NoAnswerError
 from pandemic_data.position import Phase, Position
 from pandemic_data.rules import awaited
 
-_ASKING = "what-should-i-do-this-turn what-should-we-do-this-turn what-should-i-do what-should-we-do"
+_ASKING = "what-should-i-do-this-turn what-should-we-do-this-turn what-should-i-do what-should-we-do what-now"
 
 
 def _in_play(session: Session) -> Position:

@@ -15,7 +15,7 @@ from pandemic_data.errors import IllegalError, UnreadableError
 from pandemic_data.legal import legal_moves
 from pandemic_data.log import Game, Step
 from pandemic_data.names import quoted
-from pandemic_data.position import Position
+from pandemic_data.position import Phase, Position
 from pandemic_data.rules import awaited
 
 _EVENTS = {slug(event): event for event in Event}
@@ -86,8 +86,8 @@ class Reading:
                 self._refuse_spill()
             if command and not command.read:
                 raise UnreadableError(f"{quoted(cursor.verb)} goes on a line of its own.")
-            if command and command.topic is not Topic.SETUP and command.name != "infect":
-                self._refuse_in_setup()
+            if command:
+                self._check_stage(command)
             for entry in command.read(cursor) if command and command.read else self._bare():
                 self._enter(entry)
         return self.game
@@ -113,9 +113,19 @@ class Reading:
     def _moment(self) -> tuple[object, ...]:
         return stage_of(self.game), self.game.position.turn_number, open_question(self.game)
 
-    def _refuse_in_setup(self) -> None:
-        if stage_of(self.game) in _BEFORE_PLAY:
-            raise IllegalError(awaited(self.game.position))
+    def _check_stage(self, command: Command) -> None:
+        """A verb out of its place is told so, and not what it lacks."""
+        stage, position = stage_of(self.game), self.game.position
+        if command.name == "new" and stage is not Stage.NEW:
+            raise IllegalError("This game has begun. `another` puts it away and starts a new one.")
+        if stage in _BEFORE_PLAY:
+            fits = command.topic is Topic.SETUP or command.name == "infect"
+        else:
+            fits = (
+                command.topic is not Topic.ACTIONS or position.phase is Phase.ACTIONS or self.cursor.forcing
+            )
+        if not fits:
+            raise IllegalError(f"That does not fit here. {awaited(position)}")
 
     def _refuse_spill(self) -> None:
         word = self.cursor.word

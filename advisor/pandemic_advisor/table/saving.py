@@ -1,4 +1,4 @@
-"""The file behind an open game: locked against a second copy, and only ever replaced whole."""
+"""The file behind an open game: locked against a second copy, and only ever added to or replaced whole."""
 
 import os
 import shutil
@@ -29,6 +29,13 @@ def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(f".{path.name}.{suffix}")
 
 
+def _write_through(path: Path, mode: str, text: str) -> None:
+    with path.open(mode, encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 class GameFile:
     """Make one before reading the log, so that nobody writes between the reading and the lock."""
 
@@ -42,6 +49,7 @@ class GameFile:
         with suppress(OSError):
             self._take_lock()
         self._stamp = self._stamp_now()
+        self._written: str | None = None
 
     @property
     def exists(self) -> bool:
@@ -59,24 +67,40 @@ class GameFile:
         if stamp and stamp != self._stamp:
             aside = unused_path(self.path.parent, f"{self.path.stem}-edited")
             shutil.copy(self.path, aside)
-            self._stamp = stamp
+            self._stamp, self._written = stamp, None
+        if stamp and self._written and text.startswith(self._written):
+            self._append(text.removeprefix(self._written), stamp[0])
+        else:
+            self._replace(text)
+        self._stamp, self._written = self._stamp_now(), text
+        return aside
+
+    def _append(self, text: str, size: int) -> None:
+        """One wait for the disk where a rewrite takes two, which the echo would feel."""
+        try:
+            _write_through(self.path, "a", text)
+        except OSError:
+            with suppress(OSError):
+                os.truncate(self.path, size)  # a full disk may have taken half a line
+            self._stamp, self._written = self._stamp_now(), None
+            raise
+
+    def _replace(self, text: str) -> None:
         draft = _beside(self.path, "tmp")
         try:
             draft.unlink(missing_ok=True)
-            with draft.open("x", encoding="utf-8") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            if stamp:
+            _write_through(draft, "x", text)
+            if self.path.exists():
                 shutil.copymode(self.path, draft)
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
-        self._stamp = self._stamp_now()
         self._sync_folder()
-        return aside
 
     def close(self) -> None:
+        if self._lock.is_locked:
+            with suppress(OSError):
+                _beside(self.path, "lock").unlink()
         self._lock.release()
 
     def _take_lock(self) -> None:

@@ -36,6 +36,10 @@ def answer(question: Callable[[], RenderableType]) -> RenderableType:
         return keyed(error.message, ALARM)
     except KeyboardInterrupt:
         return Text(STOPPED, QUIET)
+    except Exception as error:  # a fault in an answer must not end the game
+        return Text(
+            f"That could not be answered ({type(error).__name__}: {error}). The game is unharmed.", ALARM
+        )
 
 
 @dataclass

@@ -18,7 +18,7 @@ from pandemic_data import moves as m
 from pandemic_data.board import DrawnCard, Epidemic, Role, Unknown, color_of
 from pandemic_data.entries import AddPlayer, Entry, Forced
 from pandemic_data.errors import AmbiguousError, ImpossibleCardError, PandemicError
-from pandemic_data.log import Game, Step
+from pandemic_data.log import UNFIT, Game, Step
 from pandemic_data.names import fold
 
 MOST_OFFERS = 4
@@ -53,7 +53,7 @@ def _respellings(slot: Slot, reading: Reading) -> Iterator[tuple[int, str]]:
         distance = min(_distance(typed, spelling) for spelling in vocabulary.spellings(thing, edition))
         if distance <= (limit if len(typed) >= SHORTEST_PREFIX else 0):
             yield distance, vocabulary.shortest(thing, edition)
-    for keyword in slot.keywords:
+    for keyword in (keyword for keyword in slot.keywords if not keyword.startswith("what-")):
         if len(keyword) > 2 and (distance := _distance(typed, fold(keyword))) <= (
             limit if len(typed) > 3 else 0
         ):
@@ -113,6 +113,10 @@ def near_words(reading: Reading) -> list[str]:
         for thing, (_, word) in zip(things, found, strict=True)
     )
     return [] if found and not found[0][0] else list(dict.fromkeys(named))[:MOST_OFFERS]
+
+
+def unfit_count(game: Game) -> int:
+    return sum(line.startswith(UNFIT) for line in game.lines)
 
 
 def swapped(value: Any, old: StrEnum, new: StrEnum) -> Any:
@@ -183,6 +187,8 @@ def earlier_slips(reading: Reading, error: ImpossibleCardError) -> tuple[str, li
             mended = game.mend(step.line, swapped(step.entry, wrong, meant))
             Reading(words, mended, vocabulary).read()
         except PandemicError:
+            continue
+        if unfit_count(mended) > unfit_count(game):
             continue
         label = Text(f"{where} was {name(meant, position)}, not {name(wrong, position)}: mend it")
         fix = f"fix {typed} {vocabulary.shortest(meant, position.edition)} {step.line}"

@@ -1,12 +1,14 @@
 """What the prompt expects next, which decides what a word without a verb means."""
 
 from enum import Enum, auto
+from functools import lru_cache
 
 from pandemic_advisor.table.corrections import open_question, question_text
 from pandemic_advisor.views.words import counted, listed, role_name
-from pandemic_data.board import HAND_LIMIT, SETUP_CUBES
+from pandemic_data.board import HAND_LIMIT, SETUP_CUBES, Role, Unknown
+from pandemic_data.legal import legal_actions
 from pandemic_data.log import Game
-from pandemic_data.position import Phase
+from pandemic_data.position import Phase, Position
 from pandemic_data.setup import Need, first_players, need, players_expected
 
 
@@ -68,8 +70,7 @@ def expectation(game: Game) -> str:
             question = open_question(game)
             return question_text(question, game) if question else ""
         case Stage.ACTIONS:
-            left = counted(position.actions_left, "action")
-            return f"{left}: a city, `t` treat, `f` fly, `b` build, `c` cure, `p` pass, `?` advice, `help`"
+            return _action_expectation(position)
         case Stage.DRAW if position.cards_left < 2:
             return "The player deck has run out: `draw` ends the game"
         case Stage.DRAW:
@@ -91,6 +92,30 @@ def expectation(game: Game) -> str:
             return "The six cards as you found them, or `for` and their new order"
         case Stage.OVER:
             return "The game is over. `review` goes through it, `u` undoes, `quit` leaves"
+
+
+_REMINDERS = {
+    "treat": "`t` treat",
+    "direct": "`f` fly",
+    "charter": "`ch` charter",
+    "operations-flight": "`o` fly from here",
+    "build": "`b` build",
+    "give": "`g` give",
+    "take": "`tk` take",
+    "cure": "`c` cure",
+    "store": "`s` store",
+}
+
+
+@lru_cache(maxsize=1)
+def _action_expectation(position: Position) -> str:
+    """Only the actions that are possible here."""
+    verbs = {action.verb for action in legal_actions(position)}
+    if any(isinstance(card, Unknown) for card in position.current.hand):
+        verbs.add("direct")
+    forms = ["a city", *(form for verb, form in _REMINDERS.items() if verb in verbs)]
+    forms += ["`@` move a pawn"] * (position.current.role is Role.DISPATCHER)
+    return f"{counted(position.actions_left, 'action')}: {', '.join(forms)}, `p` pass, `?` advice, `help`"
 
 
 def _setup_expectation(game: Game) -> str:

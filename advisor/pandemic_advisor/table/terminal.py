@@ -67,7 +67,8 @@ class Terminal:
         )
 
     def run(self) -> None:
-        self.app.run()
+        with suppress(EOFError):  # the terminal has gone
+            self.app.run()
 
     def _start(self) -> None:
         """The search is loaded only once the prompt is on the screen."""

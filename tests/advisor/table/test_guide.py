@@ -20,7 +20,7 @@ def names(table, line):
     [
         ((), "", ["chicago", "miami", "washington"]),
         ((), "chi m", ["mexico-city", "montreal"]),
-        ((), "f ", ["manila", "medic", "moscow", "to"]),
+        ((), "f ", ["manila", "medic", "moscow"]),
         ((), "tk res:", ["bogota", "lagos"]),
         (("p",), "m", ["mexico-city", "miami", "milan", "montreal", "mumbai"]),
         (("p", "syd e sao"), "s", ["sao-paulo", "seoul"]),
@@ -29,12 +29,13 @@ def names(table, line):
     ],
 )
 def test_completion_offers_what_is_possible_now(prompt, before, line, offered):
-    assert names(prompt(*before), line) == [word for word in offered if word != "to"]
+    assert names(prompt(*before), line) == offered
 
 
 def test_completion_leaves_out_verbs_that_cannot_be_played(prompt):
     offered = set(completions(prompt().session, "")[1])
-    assert {"direct", "airlift", "pass", "advise", "undo"} <= offered
+    assert {"direct", "airlift", "pass"} <= offered
+    assert completions(prompt().session, "un")[1] == ["undo", "unfit"]
     assert not {"charter", "cure", "treat", "infect", "player", "forecast"} & offered
 
 
@@ -64,7 +65,7 @@ def drawn(frame, width, height):
     return ["".join(text for _, text in row) for row in frame.draw(width, height)]
 
 
-@pytest.mark.parametrize(("width", "height"), [(80, 23), (40, 23), (160, 49)])
+@pytest.mark.parametrize(("width", "height"), [(80, 23), (40, 23), (140, 29), (160, 49)])
 def test_the_frame_fills_the_terminal_and_shows_the_table_and_the_echo(prompt, width, height):
     table = prompt("p", "syd e sao")
     frame = Frame(table.session)
@@ -74,7 +75,7 @@ def test_the_frame_fills_the_terminal_and_shows_the_table_and_the_echo(prompt, w
     assert max(map(len, rows)) <= width
     for part in ("Outbreaks 1/8", "Outbreak risk", "Cairo breaks out", "4 actions"):
         assert any(part in row for row in rows)
-    assert any("■" in row or "⠄" in row or "station" in row for row in rows) == (width == 160)
+    assert any("@M Medic" in row for row in rows) == (width > 80)  # the map's legend
 
 
 def test_a_long_answer_is_paged_from_its_top(prompt):

@@ -70,8 +70,11 @@ def test_a_change_made_from_outside_is_kept_aside(prompt):
     assert [path.read_text() for path in table.path.parent.glob("*edited*")] == ["# my notes\n"]
 
 
-@pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EROFS)])
-def test_a_failed_save_leaves_the_file_whole_and_the_game_going(prompt, monkeypatch, call, code):
+@pytest.mark.parametrize(
+    ("call", "code", "line"),
+    [("fsync", errno.ENOSPC, "t"), ("fsync", errno.ENOSPC, "u"), ("replace", errno.EROFS, "edit 9 was")],
+)
+def test_a_failed_save_leaves_the_file_whole_and_the_game_going(prompt, monkeypatch, call, code, line):
     def fail(*_):
         raise OSError(code, os.strerror(code))
 
@@ -79,12 +82,13 @@ def test_a_failed_save_leaves_the_file_whole_and_the_game_going(prompt, monkeypa
     saved = table.path.read_text()
     with monkeypatch.context() as broken:
         broken.setattr(os, call, fail)
-        assert os.strerror(code) in table.enter("t")
+        assert os.strerror(code) in table.enter(line)
         table.enter("p")
         assert table.path.read_text() == saved
         assert "not saved" in table.refuse("quit")
     assert "Saved again" in table.enter("tai mil")
-    assert table.path.read_text() == saved + "treat blue\npass\ndraw taipei milan\n"
+    assert table.path.read_text() == table.game.text
+    assert [path.name for path in table.path.parent.glob("*.log")] == [table.path.name]
 
 
 def test_a_game_that_was_never_saved_is_printed_at_the_end(piped, tmp_path):

@@ -88,6 +88,8 @@ def test_a_line_and_its_entries(prompt, before, line, entries):
         ((), "chi undo", "a line of its own"),
         ((), "chi u", "a line of its own"),
         ((), "tor", "not a name"),
+        (DRAWN, "c", "infection cards are awaited"),
+        ((), "new 4", "another"),
     ],
 )
 def test_a_refused_line_says_why_and_changes_nothing(prompt, before, line, reason):
