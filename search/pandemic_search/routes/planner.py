@@ -39,6 +39,7 @@ class _Planner:
     def __init__(self, seconds: float | None, work: float) -> None:
         self.deadline = math.inf if seconds is None else time.monotonic() + seconds
         self.work = work
+        self.solved = False
         self.refused = 0  # solutions that the rules did not accept
 
     @property
@@ -55,6 +56,7 @@ class _Planner:
         deadline = now + (self.deadline - now) * share
         solution = solve(start.position, goal, horizon, beat or Merit(), self.work * share, deadline)
         self.work -= solution.work
+        self.solved = True
         if solution.itinerary is None:
             return None, solution.proved
         replay = start.copy()
@@ -167,11 +169,13 @@ def plan_route(
     color: Color | None = None,
     collector: int | None = None,
     after: Sequence[Move] | None = None,
+    effort: float = 1.0,
 ) -> Route:
     """The most cures from the cards in hand, then the fewest turns, then the fewest actions.
 
-    If no cure can be made, the hand-overs that bring one closest. `color` and `collector` narrow the question.
-    `after` fixes this turn's moves. With `seconds=None` only the solver's work is limited, so the answer repeats.
+    If no cure can be made, the hand-overs that bring one closest. `color` and `collector` narrow the
+    question, and `after` fixes this turn's moves. `effort` scales the solver's allowance of work. With
+    `seconds=None` that is the only limit, so the answer repeats.
     """
     start = _begin(position, after)
     if color in position.cured:
@@ -179,7 +183,7 @@ def plan_route(
     if start.position.phase is Phase.OVER:
         return start.route()
     load_solver()
-    planner = _Planner(seconds, WORK)
+    planner = _Planner(seconds, WORK * effort)
     colors = [c for c in outlook.uncured(start.position) if color in (None, c)]
     best, proved = planner.cure(start, colors, collector)
     if best is start:
@@ -191,7 +195,7 @@ def plan_route(
     left = _prospects(best.without_spent_cards(start), color, collector)
     return replace(
         route,
-        optimal=proved and planner.work < WORK,
+        optimal=proved and planner.solved,
         timed_out=not proved and not planner.refused,
         winnable=outlook.can_be_won(start.position),
         prospects=tuple(prospect for prospect in left if prospect.color not in route.colors),
