@@ -122,7 +122,7 @@ def test_the_demo_advises_on_a_copy(run):
 
 def test_every_command_is_in_the_help_and_the_manual(run):
     manual, out = (ROOT / "docs" / "commands.md").read_text(), run("--help")[1]
-    commands = "play demo games position show risk advise route meet review engine bench train"
+    commands = "play demo games position show risk advise route meet review engine bench train calibrate"
     for command in commands.split():
         assert f" {command} " in out
         assert f"| `{command}" in manual

@@ -118,15 +118,15 @@ class Sheet:
         ):
             return None
         if moves not in self._routes:
-            self._routes[moves] = plan_route(
-                self.position, seconds=seconds if self._timed else None, after=moves
-            )
+            # Where the answer must repeat, the solver's work is limited in place of its time.
+            limit, effort = (seconds, 1.0) if self._timed else (None, seconds / FULL_ROUTE_SECONDS)
+            self._routes[moves] = plan_route(self.position, seconds=limit, effort=effort, after=moves)
         return self._routes[moves]
 
     def full_route(self, moves: tuple[Move, ...]) -> Route | None:
         """The same, solved again with more time if the quick solve beside the advice ran out of it."""
         quick = self.route(moves)
-        if quick and quick.timed_out and self._timed:
+        if quick and quick.timed_out:
             del self._routes[moves]
         return self.route(moves, FULL_ROUTE_SECONDS)
 
