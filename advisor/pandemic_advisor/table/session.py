@@ -90,9 +90,7 @@ class Session:
         self.reply = Reply()
         typed = printable(line[:MAX_LINE])
         if len(line) > MAX_LINE:
-            self._refuse(
-                UnreadableError(f"That line has {len(line):,} characters or more; the limit is {MAX_LINE:,}.")
-            )
+            self._refuse(UnreadableError(f"That line is too long: the limit is {MAX_LINE:,} characters."))
         elif words := split(typed):
             offer, self.offers = self.chosen(words), []
             for each in offer.lines if offer else [typed]:
