@@ -25,7 +25,7 @@ _NODES_A_DEPTH = 250_000  # the budget when a depth is all that is given
 _ROUTE_SHARE, _ROUTE_SECONDS = 0.2, 0.1  # routes get this share of a budget of at least these seconds
 _MOST_ROUTE_SECONDS = 0.14
 _WORLDS, _BEAM_WORLDS = 12, 3  # guesses at hidden hands
-_SHOWN_ROUNDS = 24  # a plan that people will read gets this many, however far behind it is
+_SHOWN_ROUNDS = 20  # a plan that people will read gets this many, however far behind it is
 _PATIENCE = 2.0  # the search ends when a round should gain less win chance than this, over the budget's size
 _Z95 = 1.96
 

@@ -29,6 +29,7 @@ from pandemic_search.weights import SHIPPED, read_weights
 _UPDATE_EVERY = 0.1  # seconds
 _FOLLOW_SAMPLES = 4000
 _GUESSES = 12
+_LARGEST_HAND = 12  # only a correction can make one larger, and its discards are too many to search
 _LUCK_ROUNDS = 16
 
 _lock = threading.RLock()
@@ -69,6 +70,8 @@ def advise(
     passing = include and position.phase in (Phase.EPIDEMIC_CARD, Phase.EPIDEMIC, Phase.INFECT)
     if not (passing or rules.has_choice(position)):
         raise NoAnswerError(rules.awaited(position))
+    if any(len(player.hand) > _LARGEST_HAND for player in position.players):
+        raise NoAnswerError(f"A hand has over {_LARGEST_HAND} cards. Discard some before asking for advice.")
     with _lock:
         decision = Decision(_ready_crew(), position, budget, [*map(tuple, include)], plans)
         updated = 0.0

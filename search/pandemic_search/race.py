@@ -17,11 +17,12 @@ from pandemic_search.kernel.jit import allocate_many
 Numbers = NDArray[np.float64]
 
 MAX_ROUNDS = 4096
-QUICK_ROUNDS = 3  # come before any reply is searched
-_DEEPER_AT = (QUICK_ROUNDS, 120, 360, 800, 1600, 2800)  # the round at which each depth joins in
+QUICK_ROUNDS = 2  # come before any reply is searched
+_DEEPER_AT = (QUICK_ROUNDS, 20, 100, 400, 1000, 2000)  # the round at which each depth joins in
 # For each term: how many rounds the shallower estimate is worth, and a round's usual spread, over p(1 - p).
-_TRUST = np.array([1.0, 8.0, *[24.0] * (MAX_DEPTH - 1)])
-_SPREAD = np.array([0.06, 0.16, *[0.2] * (MAX_DEPTH - 1)])
+# Both come from the scatter of gaps within and between candidates, on positions from played games.
+_TRUST = np.array([0.3, 3.0, *[8.0] * (MAX_DEPTH - 1)])
+_SPREAD = np.array([0.03, 0.13, *[0.2] * (MAX_DEPTH - 1)])
 _SPREAD_ROUNDS = 3  # and how many rounds that usual spread is worth
 
 

@@ -49,7 +49,8 @@ def test_a_seed_and_a_node_budget_fix_the_advice_on_any_number_of_threads():
 
 @pytest.mark.parametrize(("depth", "reached"), [(None, 1), (0, 0), (1, 1), (2, 2), (3, 3)])
 def test_depth(depth, reached):
-    assert engine.advise(opening(3, 3, 5), replace(QUICK, nodes=60_000, depth=depth)).depth == reached
+    nodes = 60_000 if depth else 1
+    assert engine.advise(opening(3, 3, 5), replace(QUICK, nodes=nodes, depth=depth)).depth == reached
 
 
 def test_plans_are_ranked_differ_in_substance_and_state_the_exact_risk():
@@ -217,6 +218,13 @@ def test_a_full_hand_of_unknown_cards_gets_no_advice_to_discard():
     assert best(position).moves == ()
 
 
+def test_a_hand_swollen_by_a_correction_is_cut_to_seven_or_refused():
+    swollen = table(player("medic", "atlanta", *CITIES[::4]), player("researcher"), actions_left=1)
+    assert not position_after(swollen, best(swollen).moves).over_limit
+    with pytest.raises(NoAnswerError, match="over 12 cards"):
+        best(table(player("medic", "atlanta", *CITIES[:13]), player("researcher")))
+
+
 def test_a_referee_may_ask_where_no_choice_is_left():
     position = infecting(player("medic"), player("researcher"))
     assert protocol.reply(position, QUICK).plans[0].moves == ()
@@ -247,8 +255,8 @@ def test_a_followed_route_has_the_exact_risk_within_its_margin():
 
 
 def test_rollouts_tell_a_saving_turn_from_a_losing_one():
-    players = player("medic", "cairo"), player("scientist", "chicago", "paris milan essen london")
-    position = table(*players, cured=["yellow", "black", "red"], top=["cairo"], **BRINK)
+    players = player("medic", "cairo"), player("scientist", "chicago", "delhi tehran riyadh moscow")
+    position = table(*players, cured=["yellow", "blue", "red"], top=["cairo"], **BRINK)
     treated = engine.roll_out(position, [m.Treat("black")], 30, seed=0)
     assert treated.mean() > 0.8 > 0.2 > engine.roll_out(position, [], 30, seed=0).mean()
     assert (treated == engine.roll_out(position, [m.Treat("black")], 30, seed=0)).all()

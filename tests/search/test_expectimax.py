@@ -47,7 +47,7 @@ def small(piles, epidemics_drawn, outbreaks):
 
 
 SMALL = {
-    "no epidemic": small((Pile(4, 0),), 5, 6),
+    "no epidemic": small((Pile(4, 0),), 5, 4),
     "one epidemic": small((Pile(5, 1),), 4, 5),
     "two epidemics": small((Pile(1, 1), Pile(5, 1)), 3, 4),
 }

@@ -13,6 +13,8 @@ from pandemic_search.advice import Budget
 
 _SECONDS = 0.02
 
+Jobs = Annotated[int | None, typer.Option(min=1, max=256, help="Games at once, one thread each.")]
+
 
 class Part(StrEnum):
     SEARCH = "search"
@@ -36,7 +38,7 @@ def bench(
     epidemics: Annotated[list[int] | None, typer.Option(min=4, max=6, help="Only these levels.")] = None,
     events: Annotated[bool, typer.Option(help="Deal the event cards.")] = True,
     against: Annotated[Rival | None, typer.Option(help="Play the same deals this way too.")] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, max=256, help="Games at once, one thread each.")] = None,
+    jobs: Jobs = None,
     seconds: Seconds = None,
     nodes: Nodes = None,
     depth: Depth = None,

@@ -1,11 +1,9 @@
 """The `train` and `calibrate` commands, which make a weights file."""
 
-import csv
 import os
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import astuple
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated, BinaryIO
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 from rich.progress import MofNCompleteColumn, Progress, track
 
+from pandemic_advisor.lab.bench import Jobs
 from pandemic_advisor.options import Nodes, Seed
 from pandemic_data.errors import PandemicError
 from pandemic_search.advice import Budget
@@ -51,7 +50,7 @@ def train(
         run.begin(Stage(games, rate, final_rate, width, memory=memory, reuse=reuse))
     if run.games == run.planned:
         raise PandemicError("There is no stage to finish. Start one with --games, such as --games 100000.")
-    folder.mkdir(parents=True, exist_ok=True)
+    _save(folder, run)  # a folder that cannot be written should fail now, not minutes in
     saved = time.monotonic()
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
         task = progress.add_task("Compiling", total=run.planned, completed=run.games)
@@ -71,22 +70,30 @@ def _save(folder: Path, run: "Run") -> None:
 
     _replace(folder / "checkpoint.npz", lambda file: write_checkpoint(file, run))
     _replace(folder / "weights.npz", lambda file: write_weights(file, run.trained()))
-    with (folder / "curve.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("games", "seconds", "won", "error"), *map(astuple, run.curve)])
+    rows = [
+        "games,seconds,won,error",
+        *(f"{p.games},{p.seconds:.1f},{p.won},{p.error:.4f}" for p in run.curve),
+    ]
+    _replace(folder / "curve.csv", lambda file: file.writelines(f"{row}\n".encode() for row in rows))
 
 
 def _replace(path: Path, write: Callable[[BinaryIO], None]) -> None:
     """A run stopped in the middle of a save still has the save before."""
     draft = path.with_suffix(".part")
-    with draft.open("wb") as file:
-        write(file)
-    draft.replace(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            write(file)
+        draft.replace(path)
+    except OSError as error:
+        raise PandemicError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def calibrate(
     weights: Annotated[Path, typer.Argument(help="A weights file, which is rewritten with the result.")],
     games: Annotated[int, typer.Option(min=1, max=100_000, help="For each of the nine tables.")] = 40,
     nodes: Nodes = 50_000,
+    jobs: Jobs = None,
     seed: Seed = 0,
 ) -> None:
     """Fit a network's stated win chances to the results of the full search."""
@@ -100,7 +107,9 @@ def calibrate(
     with tempfile.TemporaryDirectory() as folder:
         raw = Path(folder, "uncalibrated.npz")
         _replace(raw, lambda file: write_weights(file, Trained(old.weights, old.recipe)))
-        played = play_all(dealt, Budget(nodes=nodes, threads=1, routes=False), os.cpu_count() or 1, raw)
+        played = play_all(
+            dealt, Budget(nodes=nodes, threads=1, routes=False), jobs or os.cpu_count() or 1, raw
+        )
         records = list(track(played, "Playing", len(dealt), refresh_per_second=1))
     turns = [(t.stated, t.cards_left, r.without_luck(i)) for r in records for i, t in enumerate(r.turns)]
     recipe = {**old.recipe, "calibration": {"games": games, "nodes": nodes, "seed": seed}}

@@ -65,7 +65,7 @@ class Node(Record):
     parent: Int32
     left: Int8
     spent: Int8  # the line has used up a card
-    repeat: Int8  # an earlier node has this table too
+    repeat: Int8  # no new end of turn: an earlier node has this table too, or a discard is due
 
 
 class Seen(Record):
@@ -114,17 +114,16 @@ def _group(decks: Decks, node: Node) -> int:
 def _admit(beam: Beam, judge: Judge) -> None:
     """Scores and keeps the node just written, unless its table was already reached as cheaply."""
     index, node = beam.size, beam.nodes[beam.size]
-    if over_limit(node.table) >= 0:
-        beam.tags[index], beam.values[index], node.repeat = _GROUPS * node.left + CROWDED, 0.0, 1
-        beam.size += 1
-        return
     key = fingerprint(node.table)
     seen = beam.seen[key & beam.slot_mask]
     node.repeat = seen.key == key and seen.search == beam.search
     if node.repeat and beam.nodes[seen.node].left >= node.left:
         return
-    beam.values[index] = beam.values[seen.node] if node.repeat else evaluate(judge, node.table)
-    group = CLOSED if node.table.cured == ALL_CURED else _group(judge.survey.decks, node)
+    if over_limit(node.table) >= 0:
+        group, node.repeat = CROWDED, 1
+    else:
+        beam.values[index] = beam.values[seen.node] if node.repeat else evaluate(judge, node.table)
+        group = CLOSED if node.table.cured == ALL_CURED else _group(judge.survey.decks, node)
     beam.tags[index] = _GROUPS * node.left + group
     seen.key, seen.search, seen.node = key, beam.search, index
     beam.size += 1
@@ -227,12 +226,14 @@ def _play_events(beam: Beam, judge: Judge, left: int, width: int) -> None:
     decks = judge.survey.decks
     for place in range(_rank(beam, left, 1 << WALKED | 1 << KEPT | 1 << SPENT, 1 + width // 4)):
         table = beam.nodes[beam.best[place]].table
+        if not playable_events(table, decks) & (1 << AIRLIFT | 1 << GOVERNMENT_GRANT):
+            continue
         here, targets = table.at[decks.turn], worth_visiting(table, decks)
         for pawn in range(decks.players):
             free = shields(table, decks, pawn) if not left else pawn == decks.turn
             list_airlifts(beam.options, table, decks, pawn, targets if free else (left > 0) << here)
-        if left and has(table.stations, here):
-            list_grants(beam.options, table, decks, targets)
+        if left:
+            list_grants(beam.options, table, decks, targets if has(table.stations, here) else 1 << here)
         _try_options(beam, judge, beam.best[place])
 
 
@@ -263,10 +264,7 @@ def search_turn(beam: Beam, judge: Judge, game: Game, width: int, ends: int) -> 
     _admit(beam, judge)
     for left in range(game.decks.actions_left, -1, -1):
         _relieve_crowding(beam, judge)
-        if game.table.stored or playable_events(game.table, game.decks) & (
-            1 << AIRLIFT | 1 << GOVERNMENT_GRANT
-        ):
-            _play_events(beam, judge, left, width)
+        _play_events(beam, judge, left, width)
         for group in range(KEPT, EVENT + 1 if left else 0):
             for place in range(_rank(beam, left, 1 << group, 1 + width // 2 if group == EVENT else width)):
                 beam.tags[beam.best[place]] = _GROUPS * left + CHOSEN

@@ -27,9 +27,11 @@ Int8 = Annotated[int, np.int8]
 Int32 = Annotated[int, np.int32]
 Float32 = Annotated[float, np.float32]
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 
 _CACHE_LINE = 64
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+_GRIDS: dict[Any, Any] = {Floats: np.float32, Doubles: np.float64}
 _OPTIONS = {"_nrt": False, "nogil": True, "fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -41,14 +43,14 @@ R = TypeVar("R", bound=Record)
 
 
 @cache
-def dtype_of(kind: Any) -> np.dtype[Any]:
+def dtype_of(kind: Any) -> Any:
     if kind in _SCALARS:
         return np.dtype(_SCALARS[kind])
     if get_origin(kind) is Annotated:
         base, *details = get_args(kind)
         if base in _SCALARS:
             return np.dtype(details[0])
-        return np.dtype((np.float32 if base == Floats else dtype_of(get_args(base)[0]), tuple(details)))
+        return np.dtype((_GRIDS.get(base) or dtype_of(get_args(base)[0]), tuple(details)))
     formats, offsets, size, widest = [], [], 0, 1
     for field in map(dtype_of, kind.__annotations__.values()):
         # A field that fills whole cache lines starts on one, which keeps vector loads from straddling two.
@@ -64,7 +66,7 @@ def dtype_of(kind: Any) -> np.dtype[Any]:
 
 def allocate_many(kind: type[Record], count: int) -> NDArray[np.void]:
     """Zeroed records in a row, starting on a cache line."""
-    dtype = dtype_of(kind)
+    dtype: np.dtype[np.void] = dtype_of(cast(Any, kind))
     room = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
     start = -room.ctypes.data % _CACHE_LINE
     return room[start : start + count * dtype.itemsize].view(dtype)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pandemic_search.kernel.bits import count, members
 from pandemic_search.kernel.board import CHOOSE, RATES
-from pandemic_search.kernel.jit import Record, compiled, inlined
+from pandemic_search.kernel.jit import Doubles, Record, compiled, inlined
 from pandemic_search.kernel.state import ACTIONS, MAX_PILES, Decks, cards_left, of_color
 
 STEPS = 5  # Infect steps looked at; step 0 comes before the next player acts
@@ -24,8 +24,8 @@ class Outlook(Record):
     calm: Annotated[list[float], STEPS]  # the chance of none up to each step
     flips: Annotated[list[int], STEPS + 1]  # cards flipped before each step, with no epidemic
     raised_flips: Annotated[list[int], STEPS + 1]  # the same at the next rate
-    draw_odds: Annotated[list[float], 4, 4, 6]  # by colour and player: of drawing so many more in time
-    next_draw_odds: Annotated[list[float], 4, 3]  # the same for this turn's draw
+    draw_odds: Annotated[Doubles, 4, 4, 6]  # by colour and player: of drawing so many more in time
+    next_draw_odds: Annotated[Doubles, 4, 3]  # the same for this turn's draw
     order: Annotated[list[int], 4]  # how many turns come before each player's next
     turns_of: Annotated[list[int], 4]
     turns: int  # whole turns still to be played

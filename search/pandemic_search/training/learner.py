@@ -36,7 +36,7 @@ class Learner:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         memories = {f"{name}_{i}": values for i, m in enumerate(self.memories) for name, values in m.items()}
-        buffer = {"rows": self.rows[: self.written], "targets": self.targets[: self.written]}
+        buffer: dict[str, Any] = {"rows": self.rows[: self.written], "targets": self.targets[: self.written]}
         return {"weights": self.weights, "average": self.average, **memories, **buffer}
 
     def remember(self, rows: NDArray[np.float16], targets: Floats) -> None:
