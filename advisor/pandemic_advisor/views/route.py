@@ -51,13 +51,18 @@ def _meeting_clauses(route: Route, position: Position, handovers: Sequence[Hando
     takes = first.player == first.taker
     other = first.giver if takes else first.taker
     city, when = name(first.city, position), _when(position, first.turn_number)
-    if (arrival := _arrival(route, other, first)) is not None:
-        yield f"{_who(position, other)} gets to {city} {_when(position, arrival)}"
+    actor, cards = _who(position, first.player), listed(name(h.card, position) for h in handovers)
+    waited, came = _arrival(route, other, first), _arrival(route, first.player, first)
+    if waited is None and came is None:
+        deed = f"takes {cards} from" if takes else f"gives {cards} to"
+        yield f"{actor} {deed} {_who(position, other)} in {city} {when}"
+        return
+    if waited is None:
+        yield f"{_who(position, other)} waits in {city}" + (" this turn" if other == position.turn else "")
     else:
-        yield f"{_who(position, other)} waits in {city}" + " this turn" * (other == position.turn)
-    deed = f"{'takes' if takes else 'gives them'} {listed(name(h.card, position) for h in handovers)}"
-    comes = _arrival(route, first.player, first) == first.turn_number
-    yield f"{_who(position, first.player)} " + (f"comes {when} and {deed}" if comes else f"{deed} {when}")
+        yield f"{_who(position, other)} gets to {city} {_when(position, waited)}"
+    deed = f"takes {cards}" if takes else f"hands over {cards}"
+    yield f"{actor} comes {when} and {deed}" if came == first.turn_number else f"{actor} {deed} {when}"
 
 
 def _color_sentences(route: Route, position: Position) -> dict[Color, str]:
@@ -72,7 +77,7 @@ def _color_sentences(route: Route, position: Position) -> dict[Color, str]:
                 "the cure comes" if clauses else f"{_who(position, cure.player)} has the cards, and cures it"
             )
             clauses.append(f"{deed} in {name(cure.city, position)} {_when(position, cure.turn_number)}")
-        sentences[color] = "; ".join(clauses) + "."
+        sentences[color] = "; ".join(dict.fromkeys(clauses)) + "."
     return sentences
 
 
@@ -119,9 +124,8 @@ def _prospect_words(prospect: Prospect, position: Position) -> str:
     if not outlook.actions_of(position, prospect.player):
         parts = [f"{who} has no turn left."]
     elif prospect.missing:
-        parts = [
-            f"{holds}, and draws the other {prospect.missing} in time with chance {percent(prospect.chance)}."
-        ]
+        chance = percent(prospect.chance)
+        parts = [f"{holds}; the chance of drawing {prospect.missing} more in time is {chance}."]
     elif len(outlook.cards_of(position, prospect.player, prospect.color)) < prospect.held:
         parts = [f"{who} holds enough, counting hidden cards. Name them to get a route."]
     else:
@@ -129,8 +133,10 @@ def _prospect_words(prospect: Prospect, position: Position) -> str:
     if prospect.shares:
         shares = listed(_share_words(share, position) for share in prospect.shares)
         lacking = prospect.missing - len(prospect.shares)
-        result = f"{lacking} to draw: {percent(prospect.chance_after)}" if lacking else "nothing to draw"
-        parts.append(f"Taking {shares} leaves {result}.")
+        result = (
+            f"leaves {lacking} to draw: {percent(prospect.chance_after)}" if lacking else "completes the set"
+        )
+        parts.append(f"Taking {shares} {result}.")
     if prospect.keep:
         parts.append(f"Keep {listed(name(card, position) for card in prospect.keep)}.")
     if prospect.spare == 0:

@@ -1,6 +1,6 @@
 """What a route may be asked to do, as a menu of tasks for the model to choose from and put in order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pandemic_data.board import City, Color, Event, Role
@@ -32,6 +32,7 @@ class Goal:
     most: int  # the best conceivable score
     keep: frozenset[City] = frozenset()  # never spent on flights or stations
     helpers: bool = True  # whether other pawns may come to build a station or to be joined
+    ordered: bool = False  # the tasks are done in the order listed
 
     @property
     def cures(self) -> list[Discover]:
@@ -52,6 +53,12 @@ def shares_needed(position: Position, seat: int, color: Color) -> int:
     return max(0, cure_size(position.players[seat].role) - len(outlook.cards_of(position, seat, color)))
 
 
+def is_in_hand(position: Position, seat: int, color: Color) -> bool:
+    """The hands hold, by name, enough cards for this player to cure the colour."""
+    cards = sum(len(outlook.cards_of(position, holder, color)) for holder in range(len(position.players)))
+    return cards >= cure_size(position.players[seat].role)
+
+
 def _has_time(position: Position, seat: int, color: Color, horizon: int) -> bool:
     """False when even the least conceivable travel would not get this cure done within the horizon."""
     actions = outlook.actions_by_turn(position)[:horizon]
@@ -61,7 +68,7 @@ def _has_time(position: Position, seat: int, color: Color, horizon: int) -> bool
     needed, researcher = shares_needed(position, seat, color), position.seat(Role.RESEARCHER)
     givers = [share.giver for share in outlook.shares_for(position, seat, color)]
     # Each card but the Researcher's has its own city, and both pawns must come to it.
-    cities = max(0, needed - givers.count(researcher))
+    cities = max(0, needed - sum(giver == researcher for giver in givers))
     airlifts = Event.AIRLIFT in position.held_events or position.seat(Role.CONTINGENCY_PLANNER) is not None
     return 1 + needed + max(0, 2 * (cities - 1) - airlifts) <= sum(actions[: own[-1] + 1])
 
@@ -69,12 +76,7 @@ def _has_time(position: Position, seat: int, color: Color, horizon: int) -> bool
 def collectors(position: Position, color: Color, horizon: int) -> list[int]:
     """Who could cure this colour from the cards in hand, those who need the fewest hand-overs first."""
     seats = [outlook.seat_at(position, turn) for turn in range(len(position.players))]
-    in_hands = sum(len(outlook.cards_of(position, seat, color)) for seat in seats)
-    able = (
-        seat
-        for seat in seats
-        if in_hands >= cure_size(position.players[seat].role) and _has_time(position, seat, color, horizon)
-    )
+    able = (s for s in seats if is_in_hand(position, s, color) and _has_time(position, s, color, horizon))
     return sorted(able, key=lambda seat: shares_needed(position, seat, color))
 
 
@@ -88,25 +90,25 @@ def cure_goal(position: Position, choices: Mapping[Color, Sequence[int]], *, hel
             tasks.append(Discover(color, seat))
             if shares_needed(position, seat, color):
                 tasks += outlook.shares_for(position, seat, color)
-    keep: list[City] = []
-    if len(choices) == 1 and stages == 1 + len({task.card for task in tasks if isinstance(task, Share)}):
-        ((color, (seat, *others)),) = choices.items()
-        if not others and len(own := outlook.cards_of(position, seat, color)) <= cure_size(
-            position.players[seat].role
-        ):
-            keep = own + [task.card for task in tasks if isinstance(task, Share)]
-    return Goal(tuple(tasks), stages, len(choices), frozenset(keep), helpers)
+    return Goal(tuple(tasks), stages, len(choices), _all_needed(position, choices), helpers)
+
+
+def _all_needed(position: Position, choices: Mapping[Color, Sequence[int]]) -> frozenset[City]:
+    """The cards of a lone colour with none to spare: without their flights the model is smaller."""
+    if len(choices) > 1:
+        return frozenset()
+    ((color, seats),) = choices.items()
+    cards = [
+        card for seat in range(len(position.players)) for card in outlook.cards_of(position, seat, color)
+    ]
+    least = min(cure_size(position.players[seat].role) for seat in seats)
+    return frozenset(cards if len(cards) == least else ())
 
 
 def share_goal(position: Position, shares: Sequence[Share], count: int) -> Goal:
-    """Make any `count` of these hand-overs."""
-    return Goal(tuple(shares), count, count, _collected(position, (share.card for share in shares)))
+    """Make any `count` of these hand-overs. With no cure to show for it, no collected card is spent."""
+    return Goal(tuple(shares), count, count, outlook.all_to_keep(position) | {share.card for share in shares})
 
 
 def meeting_goal(position: Position, first: int, second: int) -> Goal:
-    return Goal((Meet((first, second)),), 1, 1, _collected(position, ()))
-
-
-def _collected(position: Position, others: Iterable[City]) -> frozenset[City]:
-    """A route that cures nothing is not worth a card that somebody is collecting."""
-    return frozenset(others).union(*(prospect.keep for prospect in outlook.prospects(position)))
+    return Goal((Meet((first, second)),), 1, 1, outlook.all_to_keep(position))

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
-from pandemic_data.board import COLOR_OF, HAND_LIMIT, City, Event, Role
+from pandemic_data.board import COLOR_OF, HAND_LIMIT, City, Role, color_of
 from pandemic_data.position import Position, cure_size
 from pandemic_search.routes import outlook
+from pandemic_search.routes.frame import Frame, Place, chosen, total
 from pandemic_search.routes.goals import Discover, Goal, Meet, Task, involved, shares_needed
 from pandemic_search.routes.itinerary import Itinerary, Merit, Stop
-from pandemic_search.routes.legs import Frame, Leg, Place, chosen, total
+from pandemic_search.routes.legs import Leg
 from pandemic_search.routes.route import Share
 
 
@@ -83,6 +84,8 @@ class Stage:
 
     def _fits(self, task: Task, goal: Goal, last: bool) -> bool:
         """A cure comes after the hand-overs that it needs."""
+        if goal.ordered:
+            return task == goal.tasks[self.index]
         if isinstance(task, Discover):
             return shares_needed(self.frame.position, task.player, task.color) <= self.index
         return not (last and goal.cures)
@@ -227,7 +230,7 @@ class Model:
         """The highest score, then the fewest turns, then the fewest actions, then the fewest useful cards."""
         frame = self.frame
         cured = frame.position.cured
-        useful = [card for card in frame.uses if isinstance(card, Event) or COLOR_OF[card] not in cured]
+        useful = [card for card in frame.uses if color_of(card) not in cured]
         cards = total(use.flag for card in useful for use in frame.uses[card] if use.lost)
         actions = total(term for terms in frame.load.values() for term in terms)
         action = len(useful) + 1

@@ -37,7 +37,8 @@ def seat_at(position: Position, turn: int) -> int:
 
 
 def actions_of(position: Position, seat: int) -> int:
-    return sum(n for turn, n in enumerate(actions_by_turn(position)) if seat_at(position, turn) == seat)
+    players = len(position.players)
+    return sum(actions_by_turn(position)[(seat - position.turn) % players :: players])
 
 
 def uncured(position: Position) -> list[Color]:
@@ -92,7 +93,7 @@ def _hypergeometric(size: int, marked: int, drawn: int) -> dict[int, float]:
 
 
 def draw_chance(position: Position, seat: int, color: Color, count: int) -> float:
-    """The exact chance that this player draws `count` cards of the colour, or more, before their last turn."""
+    """The exact chance that this player draws `count` or more of the colour before their last turn."""
     if count <= 0:
         return 1.0
     places, top = _places(position, seat), 0
@@ -189,11 +190,22 @@ def shares_for(position: Position, taker: int, color: Color) -> list[Share]:
     return sorted(shares, key=distance)
 
 
+def to_keep(position: Position, color: Color, collector: int | None = None) -> set[City]:
+    """The cards that are being collected for this cure (one alone is no collection), and the vital ones."""
+    seat = closest(position, color) if collector is None else collector
+    shares = shares_for(position, seat, color)[: missing(position, seat, color)]
+    cards = {*cards_of(position, seat, color), *(share.card for share in shares)}
+    return (cards if len(cards) > 1 else set()) | vital_cards(position) & CITIES_OF[color]
+
+
+def all_to_keep(position: Position) -> frozenset[City]:
+    return frozenset(card for color in uncured(position) for card in to_keep(position, color))
+
+
 def prospect(position: Position, color: Color, collector: int | None = None) -> Prospect:
     seat = closest(position, color) if collector is None else collector
     lacking = missing(position, seat, color)
     shares = tuple(shares_for(position, seat, color)[:lacking])
-    keep = {*cards_of(position, seat, color), *(share.card for share in shares)}
     return Prospect(
         color=color,
         player=seat,
@@ -202,7 +214,7 @@ def prospect(position: Position, color: Color, collector: int | None = None) -> 
         chance=draw_chance(position, seat, color, lacking),
         shares=shares,
         chance_after=draw_chance(position, seat, color, lacking - len(shares)),
-        keep=tuple(sorted(keep | vital_cards(position) & CITIES_OF[color])),
+        keep=tuple(sorted(to_keep(position, color, seat))),
         unseen=unseen(position, color),
         spare=spare(position, color),
     )

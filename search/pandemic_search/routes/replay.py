@@ -174,7 +174,7 @@ def _least_useful(position: Position, seat: int, later: Sequence[Step]) -> HandC
     hand = [card for card in position.players[seat].hand if card not in promised]
     deeds = [step.deed for step in later]
     vital = outlook.vital_cards(position)
-    kept = {card for prospect in outlook.prospects(position) for card in prospect.keep}
+    kept = outlook.all_to_keep(position)
 
     def wanted_for_cure(card: City) -> bool:
         color = COLOR_OF[card]

@@ -7,8 +7,9 @@ from pandemic_data import moves as m
 from pandemic_data.board import City, Role
 from pandemic_data.position import Position
 from pandemic_search.routes import outlook
-from pandemic_search.routes.goals import Meet, Task, involved
+from pandemic_search.routes.goals import Discover, Meet, Task, involved
 from pandemic_search.routes.itinerary import HOP_LAST, Itinerary, Means, Stop, Trip
+from pandemic_search.routes.route import Share
 from pandemic_search.routes.travel import Roads, roads
 
 
@@ -81,15 +82,19 @@ def _deeds(trip: Trip, cities: Sequence[City], end: City, way: Roads) -> list[De
     return [*way.walk(pawn, start, end)]
 
 
-def _trip_steps(trip: Trip, stop: Stop, cities: Sequence[City], way: Roads) -> list[Step]:
-    deeds = _deeds(trip, cities, stop.city, way)
+def _trip_steps(position: Position, trip: Trip, stop: Stop, cities: Sequence[City]) -> list[Step]:
+    deeds = _deeds(trip, cities, stop.city, roads(position.stations))
     turns = list(trip.turns)
     if trip.way.means in HOP_LAST:
         # A solution cut short by the time limit may allow more actions than the way needs.
         turns = turns[len(turns) - sum(map(is_action, deeds)) :]
-    # An event waits until it is needed: by the next action, by a pawn that joins this one, or by the stop.
-    joins = (other.turns[-1] for other in stop.trips if other.way.means is Means.JOIN)
-    needed = min(stop.turn, stop.turn if stop.build_turn is None else stop.build_turn, *joins)
+    # An event waits until it is needed: by a pawn that joins this one, by its building, or by the stop.
+    joiners = (
+        other for other in stop.trips if other.way.means is Means.JOIN and other.way.anchor == trip.pawn
+    )
+    needed = min([stop.turn, *(other.turns[-1] for other in joiners)])
+    if stop.build_turn is not None and outlook.seat_at(position, stop.build_turn) == trip.pawn:
+        needed = min(needed, stop.build_turn)
     steps, here = [], cities[trip.pawn]
     for deed in deeds:
         turn = turns.pop(0) if is_action(deed) else needed
@@ -103,14 +108,25 @@ def _trip_steps(trip: Trip, stop: Stop, cities: Sequence[City], way: Roads) -> l
 
 
 def _hasten(steps: list[Step], position: Position) -> None:
-    """Moves drives into the player's earlier idle actions: setting out at once leaves time in hand."""
-    room = outlook.actions_by_turn(position)
+    """Brings drives and tasks forward into their player's idle actions, which leaves time in hand."""
+    room, players = outlook.actions_by_turn(position), len(position.players)
     for step in steps:
         room[step.turn] -= is_action(step.deed)
+
+    def follows(step: Step, earlier: Step) -> bool:
+        if not set(step.pawns).isdisjoint(earlier.pawns):
+            return True
+        # A task may also need the station, or the room in a hand, that an earlier step made.
+        made_way = (
+            isinstance(earlier.deed, Station | m.Airlift)
+            or outlook.seat_at(position, earlier.turn) in step.pawns
+        )
+        return made_way and not isinstance(step.deed, m.Drive)
+
     for i, step in enumerate(steps):
-        if isinstance(step.deed, m.Drive):
-            free = max((s.turn for s in steps[:i] if step.deed.pawn in s.pawns), default=0)
-            own = range(step.turn % len(position.players), step.turn, len(position.players))
+        if isinstance(step.deed, m.Drive | Share | Discover):
+            free = max((earlier.turn for earlier in steps[:i] if follows(step, earlier)), default=0)
+            own = range(step.turn % players, step.turn, players)
             turn = next((turn for turn in own if turn >= free and room[turn]), step.turn)
             room[turn] -= 1
             room[step.turn] += 1
@@ -119,7 +135,6 @@ def _hasten(steps: list[Step], position: Position) -> None:
 
 
 def script(position: Position, itinerary: Itinerary) -> list[Step]:
-    way = roads(position.stations)
     cities = [player.city for player in position.players]
     order = {Means.JOIN_AND_WALK: 0, Means.JOIN: 2}
     steps: list[Step] = []
@@ -128,7 +143,7 @@ def script(position: Position, itinerary: Itinerary) -> list[Step]:
         steps.append(Step(turn, m.Store(event), (), (cities[outlook.seat_at(position, turn)],)))
     for stop in itinerary.stops:
         for trip in sorted(stop.trips, key=lambda trip: order.get(trip.way.means, 1)):
-            steps += _trip_steps(trip, stop, cities, way)
+            steps += _trip_steps(position, trip, stop, cities)
         for trip in stop.trips:
             cities[trip.pawn] = stop.city
         if stop.build_turn is not None:

@@ -1,0 +1,141 @@
+"""Which models are solved for a question, and in what order, out of one allowance of work and time."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+
+from pandemic_data.board import Color
+from pandemic_data.errors import IllegalError
+from pandemic_search.routes import goals
+from pandemic_search.routes.goals import Discover, Goal, Task
+from pandemic_search.routes.itinerary import Merit
+from pandemic_search.routes.replay import Replay
+from pandemic_search.routes.route import Route, Share
+from pandemic_search.routes.script import script
+
+SHORT_HORIZON = 3  # within this many turns every collector is tried, however many hand-overs they need
+
+Choices = Mapping[Color, Sequence[int]]
+Found = tuple[Replay | None, bool]  # a route, and whether the search for a better one was complete
+
+
+def _tasks(route: Route) -> list[tuple[int, Task]]:
+    """The hand-overs and cures of a route for one colour, each with its turn."""
+    shares = [(h.turn_number, Share(h.card, h.giver, h.taker)) for h in route.handovers]
+    return [*shares, *((cure.turn_number, Discover(cure.color, cure.player)) for cure in route.cures)]
+
+
+class Attempts:
+    """Routes that go on from `start`."""
+
+    def __init__(self, start: Replay, seconds: float | None, work: float) -> None:
+        self.start, self.position = start, start.position
+        self.deadline = math.inf if seconds is None else time.monotonic() + seconds
+        self.work = work
+        self.solved = False
+        self.refused = False  # the rules did not accept a solution
+
+    @property
+    def spent(self) -> bool:
+        return self.work <= 0 or time.monotonic() >= self.deadline
+
+    def solve(self, goal: Goal, horizon: int, beat: Merit, share: float = 1.0) -> Found:
+        """Takes at most this share of what is left of the allowance."""
+        from pandemic_search.routes.solver import solve
+
+        now = time.monotonic()
+        solution = solve(
+            self.position, goal, horizon, beat, self.work * share, now + (self.deadline - now) * share
+        )
+        self.work -= solution.work
+        self.solved = True
+        if solution.itinerary is None:
+            return None, solution.proved
+        replay = self.start.copy()
+        try:
+            replay.follow(script(self.position, solution.itinerary))
+        except IllegalError:
+            self.refused = True
+            return None, False
+        return replay, solution.proved
+
+    def reach(self, goal: Goal, share: float = 1.0) -> Found:
+        """Looks about a round ahead for each task, and to the end of the deck if that is not enough."""
+        near = len(self.position.players) * max(2, goal.stages) + 1
+        if near < self.start.turns_left:
+            replay, proved = self.solve(goal, near, Merit(goal.most), share)
+            if replay or not proved:
+                return replay, proved
+        return self.solve(goal, self.start.turns_left, Merit(), share)
+
+    def _choices(self, colors: Sequence[Color], collector: int | None, horizon: int) -> Choices:
+        """The collectors worth trying for each colour, the likeliest first."""
+        found = {}
+        for color in colors:
+            seats = [
+                seat for seat in goals.collectors(self.position, color, horizon) if collector in (None, seat)
+            ]
+            needs = {seat: goals.shares_needed(self.position, seat, color) for seat in seats}
+            if seats:
+                most = math.inf if horizon <= SHORT_HORIZON else needs[seats[0]] + 1
+                found[color] = [seat for seat in seats if needs[seat] <= most]
+        return dict(
+            sorted(found.items(), key=lambda item: goals.shares_needed(self.position, item[1][0], item[0]))
+        )
+
+    def _merit(self, replay: Replay | None) -> Merit:
+        return replay.merit(self.start) if replay else Merit()
+
+    def _horizon(self, best: Replay | None, colors: int) -> int:
+        merit = self._merit(best)
+        return merit.turns if merit.score == colors else self.start.turns_left
+
+    def _improve(self, best: Replay | None, goal: Goal, share: float = 1.0) -> Found:
+        found, proved = self.solve(goal, self._horizon(best, goal.most), self._merit(best), share)
+        return found or best, proved
+
+    def _draft(self, first: Choices) -> Replay | None:
+        """A good route soon: each colour is planned alone, and its tasks are merged into the best so far."""
+        best: Replay | None = None
+        tasks: list[tuple[int, Task]] = []
+        for i, (color, seats) in enumerate(first.items()):
+            alone, _ = self.reach(
+                goals.cure_goal(self.position, {color: seats}, helpers=False), 0.3 if i else 0.6
+            )
+            if alone is None:
+                continue
+            more = [task for task in _tasks(alone.route()) if task not in _tasks(self.start.route())]
+            if best is None:
+                best, tasks = alone, more
+                continue
+            score = self._merit(best).score + 1
+            horizon = self._merit(best).turns + self._merit(alone).turns + len(self.position.players)
+            by_turn = sorted(tasks + more, key=lambda task: task[0])
+            # Interleaved hand-overs may break the hand limit, and then one colour must wait for the other.
+            for order in [by_turn] if by_turn == tasks + more else [by_turn, tasks + more]:
+                goal = Goal(tuple(task for _, task in order), len(order), score, helpers=False, ordered=True)
+                if merged := self.solve(goal, horizon, Merit(score), 0.5)[0]:
+                    played = {task: turn for turn, task in _tasks(merged.route())}
+                    best, tasks = merged, [(played[task], task) for _, task in order]
+                    break
+        return best
+
+    def cure(self, colors: Sequence[Color], collector: int | None) -> Found:
+        """Each model is wider than the last, and is asked only for something better."""
+        able = self._choices(colors, collector, self.start.turns_left)
+        first = {color: seats[:1] for color, seats in able.items()}
+        if not able:
+            return None, True
+        if len(able) == 1:
+            best, proved = self.reach(goals.cure_goal(self.position, first), 0.7)
+            ((color, seats),) = first.items()
+            rivals = self._choices([color], collector, self._horizon(best, 1)).get(color, [])
+            if others := [seat for seat in rivals if seat not in seats]:
+                best, complete = self._improve(best, goals.cure_goal(self.position, {color: others}))
+                proved &= complete
+            return best, proved
+        best = self._draft(first)
+        if self._choices(colors, collector, self._horizon(best, len(able))) != first:
+            best, _ = self._improve(best, goals.cure_goal(self.position, first), 0.7)
+        wider = self._choices(colors, collector, self._horizon(best, len(able)))
+        return self._improve(best, goals.cure_goal(self.position, wider))

@@ -1,0 +1,133 @@
+"""What the parts of the CP-SAT model share: the actions and cards to spend, and each stage's place."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr, LinearExprT
+
+from pandemic_data.board import City, Event, HandCard, Role
+from pandemic_data.position import Position
+from pandemic_search.routes import outlook
+from pandemic_search.routes.travel import roads
+
+T = TypeVar("T")
+FAR = 12  # more actions than any leg needs
+_EVENTS = (Event.AIRLIFT, Event.GOVERNMENT_GRANT)
+
+
+def total(terms: Iterable[LinearExprT]) -> LinearExpr:
+    return LinearExpr.sum(list(terms))
+
+
+def chosen(solver: CpSolver, flags: Mapping[T, IntVar]) -> T | None:
+    return next((key for key, flag in flags.items() if solver.value(flag)), None)
+
+
+@dataclass(frozen=True)
+class Use:
+    stage: int
+    flag: IntVar
+    lost: bool  # spent, not handed over
+
+
+class Frame:
+    """What all stages draw on: the actions of each turn, and the cards."""
+
+    def __init__(
+        self, cp: CpModel, position: Position, horizon: int, keep: frozenset[City], deadline: float
+    ) -> None:
+        self.cp, self.position, self.deadline = cp, position, deadline
+        self.roads = roads(position.stations)
+        self.actions = outlook.actions_by_turn(position)[:horizon]
+        self.turns = [turn for turn, actions in enumerate(self.actions) if actions] or [0]
+        self.seats = range(len(position.players))
+        self.dispatcher = position.seat(Role.DISPATCHER)
+        self.expert = position.seat(Role.OPERATIONS_EXPERT)
+        self.spendable = [
+            [card for card in outlook.cards_of(position, seat) if card not in keep] for seat in self.seats
+        ]
+        self.load: dict[int, list[IntVar]] = defaultdict(list)
+        self.operations_flights: list[tuple[IntVar, IntVar]] = []  # whether one is made, and its turn
+        self.uses: dict[HandCard, list[Use]] = defaultdict(list)
+        self.stores: dict[Event, IntVar] = {}
+        self.store_on: dict[int, IntVar] = {}
+        self._offer_stores()
+        self.can_airlift, self.can_grant = (
+            event in position.held_events or event in self.stores for event in _EVENTS
+        )
+
+    def _offer_stores(self) -> None:
+        """The Contingency Planner may take one of the two events back from the discards."""
+        seat = self.position.seat(Role.CONTINGENCY_PLANNER)
+        if seat is None or self.position.players[seat].stored:
+            return
+        self.stores = {event: self.flag() for event in _EVENTS if event in self.position.player_discard}
+        self.store_on = {turn: self.flag() for turn in self.turns if self.seat(turn) == seat}
+        self.charge(self.store_on)
+        self.cp.add_at_most_one(self.stores.values())
+        self.cp.add(total(self.stores.values()) == total(self.store_on.values()))
+
+    def flag(self) -> IntVar:
+        if time.monotonic() > self.deadline:
+            raise TimeoutError
+        return self.cp.new_bool_var("")
+
+    def number(self, most: int) -> IntVar:
+        return self.cp.new_int_var(0, most, "")
+
+    def seat(self, turn: int) -> int:
+        return outlook.seat_at(self.position, turn)
+
+    def when(self, on: Mapping[int, IntVar]) -> LinearExpr:
+        return LinearExpr.weighted_sum(list(on.values()), list(on))
+
+    def charge(self, actions: Mapping[int, IntVar]) -> None:
+        for turn, count in actions.items():
+            self.load[turn].append(count)
+
+    def spend(self, card: HandCard, stage: int, flag: IntVar, *, lost: bool = True) -> None:
+        self.uses[card].append(Use(stage, flag, lost))
+
+    def wait_for(self, event: Event, turn: IntVar, flag: IntVar) -> None:
+        if event in self.stores:
+            self.cp.add_implication(flag, self.stores[event])
+            self.cp.add(turn >= self.when(self.store_on)).only_enforce_if(flag)
+
+    def limit_actions(self) -> None:
+        for turn, terms in self.load.items():
+            self.cp.add(total(terms) <= self.actions[turn])
+
+
+class Place:
+    """The city and turn of a stage."""
+
+    def __init__(self, frame: Frame, sites: list[City], used: IntVar, index: int, builds: bool) -> None:
+        self.frame, self.index = frame, index
+        self.at = {city: frame.flag() for city in sites}
+        frame.cp.add_exactly_one([~used, *self.at.values()])
+        self.turn = frame.number(len(frame.actions) - 1)
+        self.may_get_station = builds or frame.can_grant
+        self.station = frame.number(int(self.may_get_station))  # a new one, here
+        self.granted = frame.number(int(frame.can_grant))
+        if frame.can_grant:
+            frame.cp.add_implication(self.granted, used)
+            frame.spend(Event.GOVERNMENT_GRANT, self.index, self.granted)
+            frame.wait_for(Event.GOVERNMENT_GRANT, self.turn, self.granted)
+        self._distances: dict[City | Place | None, IntVar] = {}
+
+    def distance_from(self, origin: "City | Place | None") -> IntVar:
+        """The actions by road and shuttle from a city, from an earlier stage, or (None) from any station."""
+        if origin not in self._distances:
+            frame, cp = self.frame, self.frame.cp
+            self._distances[origin] = distance = frame.number(FAR)
+            if isinstance(origin, Place):
+                for city, flag in origin.at.items():
+                    cp.add(distance >= self.distance_from(city)).only_enforce_if(flag)
+            else:
+                row = frame.roads[origin] if origin else frame.roads.to_station
+                lengths = [min(row[city], FAR) for city in self.at]
+                cp.add(distance == LinearExpr.weighted_sum(list(self.at.values()), lengths))
+        return self._distances[origin]
