@@ -1,5 +1,6 @@
 """The `pandemic-advisor` command. Each subcommand imports what it needs, so that the prompt starts fast."""
 
+import io
 import json
 import os
 import sys
@@ -239,6 +240,8 @@ def run() -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every encoding has arrows
     status = run()
     if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
         # An orderly exit would unload the compiler under a thread that is still using it.

@@ -129,6 +129,12 @@ def test_every_command_is_in_the_help_and_the_manual(run):
     assert [name for name in advisor.__all__ if f"`{name}" not in manual] == []
 
 
+def test_output_that_cannot_take_every_character_is_still_written(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "pandemic_advisor", "risk", MIDGAME]
+    assert b"% ??" in subprocess.run(command, capture_output=True, check=True).stdout
+
+
 def test_the_way_to_the_prompt_imports_nothing_heavy():
     code = "import sys, pandemic_advisor.cli, pandemic_advisor.table.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
