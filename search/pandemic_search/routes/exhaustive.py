@@ -187,7 +187,32 @@ class _Search:
                     following += other_actions(state, seat, self.roles[seat], self.position.edition)
             self.limit -= len(states)
             states = following
-        return [state._replace(flown=False) for state in ends]
+        return list(
+            dict.fromkeys(
+                self._merged(state._replace(flown=False), turn)
+                for state in ends
+                if turn + 1 < len(self.seats)
+            )
+        )
+
+    def _merged(self, state: State, turn: int) -> State:
+        """Forgets what can no longer matter about the pawns that will never move again."""
+        to_play = set(self.seats[turn + 1 :])
+        held = frozenset().union(*state.hands)
+        lifts = (
+            Event.AIRLIFT in held
+            or state.stored
+            or Role.CONTINGENCY_PLANNER in map(self.roles.__getitem__, to_play)
+        )
+        if lifts or any(self.roles[seat] is Role.DISPATCHER for seat in to_play):
+            return state
+        nowhere = next(city for city in CITIES if city not in held)
+        for seat, role in enumerate(self.roles):
+            if seat not in to_play and role is not Role.RESEARCHER:
+                city = state.cities[seat]
+                state = state.holding(seat, state.hands[seat] & (_EVENTS | {city}))
+                state = state.moved(seat, city if city in held else nowhere)
+        return state
 
 
 def best_possible(position: Position, limit: int = STATES) -> tuple[int, int]:

@@ -17,8 +17,8 @@ from pandemic_search.routes.replay import Replay
 from pandemic_search.routes.route import Prospect, Route
 
 SECONDS = 0.85
-WORK = 0.3  # CP-SAT's deterministic time for a route, which is about as long as SECONDS
-CANDIDATE_WORK = 0.01
+WORK = 0.4  # CP-SAT's deterministic time for a route, which is about as long as SECONDS
+CANDIDATE_WORK = 0.015
 SHARES_AHEAD = 2  # the hand-overs planned for a colour that still waits for draws
 _SOLVING = 0.8  # of the time for candidates; the rest covers the solver's stop and the replay
 

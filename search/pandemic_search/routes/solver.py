@@ -13,6 +13,7 @@ from pandemic_search.routes.model import Model
 
 # Loading a model into the solver cannot be interrupted, and takes up to this share of the time to build it.
 _LOADING = 0.8
+_WORK_PER_CONSTRAINT = 5e-6  # what building it costs, in the solver's deterministic time
 
 
 @dataclass(frozen=True)
@@ -52,4 +53,5 @@ def solve(
         raise RuntimeError(f"The route model is invalid: {model.cp.validate()}")
     found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     proved = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
-    return Solution(model.read(solver) if found else None, proved, solver.deterministic_time)
+    used = solver.deterministic_time + _WORK_PER_CONSTRAINT * len(model.cp.proto.constraints)
+    return Solution(model.read(solver) if found else None, proved, used)
