@@ -49,6 +49,8 @@ def read_weights(path: Path = SHIPPED) -> Trained:
                 )
             weights = {name: file[name] for name in Network.__annotations__}
             return Trained(weights, about["recipe"], Calibration(tuple(about.get("calibration", (1, 0, 0)))))
+    except PandemicError:
+        raise
     except OSError as error:
         raise PandemicError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -5,7 +5,6 @@ import threading
 from dataclasses import replace
 
 import pytest
-from support import TABLES, after, player, table, turn_starts
 
 from pandemic_data import moves as m
 from pandemic_data import rules
@@ -18,6 +17,7 @@ from pandemic_search.advice import Budget
 from pandemic_search.candidates import position_after
 from pandemic_search.dealer import opening, play_game
 from pandemic_search.risk import outbreak_chance
+from support import TABLES, after, player, table, turn_starts
 
 QUICK = Budget(nodes=4000, threads=1, routes=False)
 BRINK = {"outbreaks": 7, "cubes": {"cairo": 3}, "epidemics_drawn": 1}

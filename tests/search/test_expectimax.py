@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from support import cities, player, table
 
 from pandemic_data import rules
 from pandemic_data.board import EPIDEMIC
@@ -20,6 +19,7 @@ from pandemic_search.kernel.futures import REPLY_WIDTH, Probe
 from pandemic_search.kernel.jit import allocate_many
 from pandemic_search.race import Race
 from pandemic_search.weights import read_weights
+from support import cities, player, table
 
 
 @cache

@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from pandemic_data.errors import PandemicError
 from pandemic_search import calibration
@@ -37,6 +38,12 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path):
     assert np.array_equal(resumed.learner.average, whole.learner.average)
 
 
+def test_a_checkpoint_for_another_layout_is_refused(tmp_path):
+    np.savez(tmp_path / "old.npz", about=json.dumps({"layout": "older"}))
+    with pytest.raises(PandemicError, match="another version"):
+        read_checkpoint(tmp_path / "old.npz")
+
+
 def test_a_stage_cut_short_is_recorded_as_it_ran():
     run = Run(0, Learner.fresh(0), [Stage(100, rate=0.002, final_rate=0.001, width=1)])
     next(train(run, threads=1))
@@ -49,7 +56,8 @@ def test_the_learner_fits_what_it_is_shown():
     rows = rng.random((2000, ROW)).astype(np.float16)
     learner.remember(rows, 0.2 + 0.6 * rows[:, -1].astype(np.float32))
     before = learner.learn(1, 0.003, rng)
-    learner.learn(120, 0.003, rng)
+    with threadpool_limits(1):
+        learner.learn(120, 0.003, rng)
     assert learner.learn(1, 0.003, rng) < before / 4
 
 

@@ -45,6 +45,7 @@ class Activations(Record):
 def restart(activations: Activations, network: Network) -> None:
     """Drops the running sums, and the rounding errors that they have gathered."""
     for block in range(BLOCKS):
+        set_row(activations.features, block, 0)  # nothing else would clear a seat that this game leaves empty
         set_row(activations.summed, block, 0)
         set_row(activations.sums, block, 0)
     set_row(activations.sums, _COLOR_CONTEXT, row(network.first_bias, 0))

@@ -41,5 +41,7 @@ def read_checkpoint(path: Path) -> Run:
                 values[:] = file[name]
             stages = [Stage(**stage) for stage in about["stages"]]
             return Run(about["seed"], learner, stages, [Point(*point) for point in about["curve"]])
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+    except PandemicError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise PandemicError(f"{path} is not a training checkpoint.") from error

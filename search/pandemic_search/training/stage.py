@@ -12,7 +12,7 @@ class Stage:
     final_rate: float = 0.00005
     width: int = 2
     exploration: float = 0.1
-    memory: float = 0.7  # lambda, for each of a turn's three steps
+    memory: float = 0.85  # lambda, for each of a turn's three steps
     reuse: float = 6  # how many times a position is learnt from, on average
 
     def rate_with(self, games_left: int) -> float:

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from support import turn_starts
 
 from pandemic_search.candidates import gather
 from pandemic_search.crew import Crew
@@ -8,10 +7,12 @@ from pandemic_search.kernel import entries
 from pandemic_search.kernel.convert import to_game
 from pandemic_search.training.model import Pass, layers, random_weights, to_rows
 from pandemic_search.weights import Trained, read_weights
+from support import turn_starts
 
 
 def rows_and_chances(flat, players):
     crew, rows, chances = Crew(Trained(layers(flat), {})), [], []
+    crew.weigh(gather([to_game(turn_starts(0, 4)[0])]))  # which must leave nothing in the empty seats
     for position in turn_starts(players, players):
         chances.append(crew.weigh(gather([to_game(position)]))[0])
         rows.append(to_rows(crew.lead["judge"]["survey"]["activations"]["features"][None].copy())[0])

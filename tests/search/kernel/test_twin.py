@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import TABLES, player, positions, table
 
 from pandemic_data import rules
 from pandemic_data.board import CITIES, Edition
@@ -19,6 +18,7 @@ from pandemic_search.kernel.jit import allocate, entry
 from pandemic_search.kernel.legal import MoveList, list_infection_events, list_table_moves
 from pandemic_search.kernel.moves import play
 from pandemic_search.kernel.state import LOST, Game
+from support import TABLES, player, positions, table
 
 
 @entry
