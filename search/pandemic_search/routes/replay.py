@@ -186,7 +186,7 @@ def _least_useful(position: Position, seat: int, later: Sequence[Step]) -> HandC
         if not isinstance(card, City):
             return (False, False, 1.5 if isinstance(card, Unknown) else 2.5)
         color = COLOR_OF[card]
-        gathered = outlook.held(position, seat, color) if card in kept else color not in position.cured
+        gathered = 1 + outlook.held(position, seat, color) if card in kept else color not in position.cured
         return (wanted_for_cure(card), card in vital, gathered)
 
     return min(hand or position.players[seat].hand, key=worth)

@@ -145,6 +145,15 @@ def test_the_hand_limit_discards_a_card_that_the_route_does_not_need():
     assert route.turns[0].moves[:2] == (m.Take(1, City.CAIRO), m.Discard(0, City.LIMA))
 
 
+def test_the_hand_limit_spares_a_card_that_another_player_is_collecting():
+    players = (
+        player("scientist", "cairo", BLACK3, "lima london madrid tokyo"),
+        player("medic", "cairo", "cairo miami bogota santiago"),
+    )
+    route = plan(table(*players, stations="cairo"))
+    assert route.turns[0].moves[1] == m.Discard(0, City.TOKYO)
+
+
 def test_two_cures_are_ordered_to_fit_the_hand_limit():
     players = player("scientist", "cairo", BLACK3, BLUE4), player("medic", "cairo", "cairo")
     route = plan(table(*players, stations="cairo"))
@@ -155,7 +164,7 @@ def test_two_cures_are_ordered_to_fit_the_hand_limit():
 def test_cures_are_planned_side_by_side_and_win():
     players = player("scientist", "karachi", BLACK4), player("medic", "chicago", BLUE4, "paris")
     route = plan(table(*players, cured={Color.RED, Color.YELLOW}))
-    assert cost(route) == (2, 3, 9)
+    assert cost(route) == (2, 3, 10)
     assert route.wins and route.optimal
 
 
