@@ -1,5 +1,6 @@
 """An engine's side of a refereed game: one reply to each position, within a budget for the whole turn."""
 
+import gc
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +20,7 @@ def get_ready(budget: Budget, weights: Path | None = None) -> None:
     engine.warm_up(weights)
     if budget.routes:
         load_solver()
+    gc.freeze()  # a full collection over the loaded libraries would take longer than a whole reply
 
 
 def reply(position: Position, budget: Budget) -> Advice:
