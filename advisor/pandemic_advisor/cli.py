@@ -1,5 +1,6 @@
 """The `pandemic-advisor` command. Each subcommand imports what it needs, so that the prompt starts fast."""
 
+import gc
 import io
 import json
 import os
@@ -240,6 +241,7 @@ def run() -> int:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # start-up makes many lasting objects, which collections would only count again
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every encoding has arrows
     status = run()

@@ -1,6 +1,5 @@
 """Names as people type them, in the standard spelling or in that of a translated edition."""
 
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
@@ -71,6 +70,8 @@ class Names:
 
     @classmethod
     def from_toml(cls, text: str) -> "Names":
+        import tomllib  # few tables need it, and every launch would pay
+
         try:
             tables = tomllib.loads(text)
         except (ValueError, RecursionError) as error:

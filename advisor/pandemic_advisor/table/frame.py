@@ -19,6 +19,7 @@ from pandemic_advisor.views.layout import Flow
 from pandemic_advisor.views.map import MIN_HEIGHT, MIN_WIDTH, Map
 from pandemic_advisor.views.screen import PROMPT_ROWS, Screen
 from pandemic_advisor.views.words import ALARM, QUIET, counted, make_console
+from pandemic_data.log import Game
 
 Rows = list[StyleAndTextTuples]
 
@@ -84,6 +85,7 @@ class Frame:
         self.session = session
         self.status = ""
         self.choices: list[str] = []  # what Tab found
+        self.held: Game | None = None  # drawn in place of the session's game, while an echo goes first
         self._typed = ""
         self._blocks: list[_Block] = []
         self._latest = 0  # how many blocks the latest reply has
@@ -115,8 +117,8 @@ class Frame:
         left = min(WIDEST_BESIDE_MAP, width - MIN_WIDTH - len(_GAP)) if beside else width
         rows = self._table_and_transcript(left, room, False if beside else self.session.show_map)
         if beside:
-            session = self.session
-            board = Map(session.game.position, session.adviser.path(session.game.decision), room)
+            game = self.held or self.session.game
+            board = Map(game.position, self.session.adviser.path(game.decision), room)
             rows = _side_by_side(rows, left, _drawn(board, width - left - len(_GAP), room))
         return [*rows, *render(self._rule(width), width, height), *hint]
 
@@ -147,7 +149,7 @@ class Frame:
         return [*table, *rows, *blank]
 
     def _table(self, width: int, rows: int, show_map: bool | None) -> Rows:
-        game = self.session.game
+        game = self.held or self.session.game
         if stage_of(game) is Stage.NEW:
             return []
         screen = Screen(game.position, path=self.session.adviser.path(game.decision), map=show_map)

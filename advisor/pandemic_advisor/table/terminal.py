@@ -60,7 +60,7 @@ class Terminal:
             Layout(HSplit([Window(_Canvas(self.frame.draw)), line]), line),
             key_bindings=self._keys(),
             full_screen=True,
-            after_render=lambda _: self._start(),
+            after_render=lambda _: self._after_drawing(),
             max_render_postpone_time=0.02,
             input=input,
             output=output,
@@ -70,8 +70,11 @@ class Terminal:
         with suppress(EOFError):  # the terminal has gone
             self.app.run()
 
-    def _start(self) -> None:
+    def _after_drawing(self) -> None:
         """The search is loaded only once the prompt is on the screen."""
+        if self.frame.held:
+            self.frame.held = None
+            self.app.invalidate()
         if not self._started:
             self._started = True
             threading.Thread(target=self._serve, name="questions", daemon=True).start()
@@ -113,6 +116,8 @@ class Terminal:
         self.frame.begin(Text(typed + printable(line[:ECHOED]), QUIET))
         self.frame.add(*reply.shown)
         if session.game is not before:
+            # The new position's exact risk can take tens of milliseconds, so the echo is drawn before it.
+            self.frame.held = self.frame.held or before
             self._stop_questions()
             self._watch()
         if reply.question:
