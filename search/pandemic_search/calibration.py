@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
 from pandemic_data.position import Position
 
 _SURE = 1e-9

@@ -7,11 +7,11 @@ from itertools import pairwise, permutations
 from typing import Any
 
 import numpy as np
+
+from pandemic_data import rules
 from pandemic_data.board import COLOR_OF, HAND_LIMIT, City
 from pandemic_data.moves import Arrange, Forecast, Move
 from pandemic_data.position import Phase, Position
-
-from pandemic_data import rules
 from pandemic_search.crew import Crew, Records
 from pandemic_search.kernel import entries
 from pandemic_search.kernel.beam import MAX_WIDTH

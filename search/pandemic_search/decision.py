@@ -8,7 +8,6 @@ from itertools import islice
 
 from pandemic_data.board import Unknown
 from pandemic_data.position import Phase, Position, Result
-
 from pandemic_search import candidates
 from pandemic_search.advice import DEFAULT_SECONDS, Advice, Budget, Plan
 from pandemic_search.candidates import Candidate, Line, gather, position_after

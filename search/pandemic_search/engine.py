@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pandemic_data import rules
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.moves import Move
 from pandemic_data.position import Phase, Position
-
-from pandemic_data import rules
 from pandemic_search.advice import Advice, Budget, Followed
 from pandemic_search.candidates import gather, position_after
 from pandemic_search.crew import Crew

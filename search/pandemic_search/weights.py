@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from pandemic_data.errors import PandemicError
 
+from pandemic_data.errors import PandemicError
 from pandemic_search.calibration import UNCALIBRATED, Calibration
 from pandemic_search.kernel.jit import dtype_of
 from pandemic_search.kernel.network import FEATURE_REVISION, Network

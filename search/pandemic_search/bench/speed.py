@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pandemic_data.position import Position
-
 from pandemic_search import engine
 from pandemic_search.advice import Budget
 

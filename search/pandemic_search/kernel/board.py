@@ -3,6 +3,7 @@
 from math import comb
 
 import numpy as np
+
 from pandemic_data.board import CITIES, CITY_INDEX, INFECTION_RATES, NEIGHBORS
 
 # In the order of the Role and Event enums.

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 import numpy as np
-from pandemic_data.board import CITIES, COLOR_INDEX, COLORS, Card, City, Edition, Event, Role
-from pandemic_data.position import Phase, Position
 
 from pandemic_data import moves as plain
+from pandemic_data.board import CITIES, COLOR_INDEX, COLORS, Card, City, Edition, Event, Role
+from pandemic_data.position import Phase, Position
 from pandemic_search.kernel import moves, state
 from pandemic_search.kernel.board import AIRLIFT, NOWHERE
 from pandemic_search.kernel.jit import allocate, fields

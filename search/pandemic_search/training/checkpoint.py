@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from pandemic_data.errors import PandemicError
 
+from pandemic_data.errors import PandemicError
 from pandemic_search.training.learner import Learner
 from pandemic_search.training.stage import Stage
 from pandemic_search.training.trainer import Point, Run

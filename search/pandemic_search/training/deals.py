@@ -3,7 +3,6 @@
 import random
 
 from pandemic_data.board import SETUP_CUBES, starting_hand_size
-
 from pandemic_search.kernel.board import ALL_CITIES
 from pandemic_search.kernel.jit import allocate, fields
 from pandemic_search.kernel.state import Game
