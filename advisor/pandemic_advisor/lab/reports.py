@@ -62,7 +62,9 @@ def strength(
             [r for r in records if cell not in cells or cell == (r.deal.players, r.deal.epidemics)]
             for records in (ours, theirs)
         )
-        versus = (_rate(figures.win_rate(other)), _lead(figures.lead(mine, other))) if rival else ()
+        versus = (
+            (f"{100 * figures.win_rate(other).value:.1f}", _lead(figures.lead(mine, other))) if rival else ()
+        )
         table.add_row(*map(str, cell), str(len(mine)), _rate(figures.win_rate(mine)), *versus)
     CONSOLE.print(table)
     CONSOLE.print(f"Won with the luck taken out: {_rate(figures.mean_of([r.without_luck() for r in ours]))}")
