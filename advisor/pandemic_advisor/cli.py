@@ -226,10 +226,25 @@ def _print_json(answer: api.Json) -> None:
     print(json.dumps(answer))
 
 
+def _dispatch(words: list[str]) -> None:
+    """Typer takes a tenth of a second to load its converters, which a launch with no flags can skip."""
+    match words:
+        case [] | ["play"]:
+            play()
+        case ["play", log] if not log.startswith("-"):
+            play(Path(log))
+        case ["demo"]:
+            demo()
+        case _:
+            app(prog_name="pandemic-advisor")
+
+
 def run() -> int:
     """Carry out the command line, and return the exit status."""
     try:
-        app(prog_name="pandemic-advisor")
+        _dispatch(sys.argv[1:])
+    except KeyboardInterrupt:
+        return 130
     except PandemicError as error:
         print(f"pandemic-advisor: {error}", file=sys.stderr)
         return 1
