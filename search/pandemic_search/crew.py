@@ -1,7 +1,7 @@
 """The threads that search, each with its own working memory."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -14,23 +14,30 @@ from pandemic_search.weights import Trained
 
 Records = NDArray[np.void]
 
+_CORES = os.cpu_count() or 1
+
+
+def new_ticket() -> NDArray[np.int64]:
+    """The counter from which threads draw the numbers of their jobs."""
+    return np.zeros(1, np.int64)
+
 
 class Crew:
     """Serves one search at a time."""
 
     def __init__(self, trained: Trained) -> None:
         self._weights, self.calibration = trained.weights, trained.calibration
-        self._workers = [new_worker(self._weights)]
-        self._pool = ThreadPoolExecutor(os.cpu_count(), "sampler")
-
-    @property
-    def lead(self) -> Worker:
-        """The calling thread's."""
-        return self._workers[0]
+        self.lead = new_worker(self._weights)  # the calling thread's
+        self._helpers: list[tuple[ThreadPoolExecutor, Worker]] = []
 
     @property
     def positions(self) -> int:
-        return sum(map(positions_scored, self._workers))
+        """Scored so far, outside probes: each probe keeps its own count."""
+        return positions_scored(self.lead)
+
+    @staticmethod
+    def threads_for(wanted: int | None) -> int:
+        return min(wanted or _CORES, _CORES)
 
     def weigh(self, games: Records) -> NDArray[np.float64]:
         """The network's chance of winning for each game."""
@@ -38,13 +45,20 @@ class Crew:
         entries.weigh(self.lead, games, chances)
         return chances
 
-    def share(self, routine: Callable[..., None], *work: Any, threads: int | None) -> None:
-        """Runs an entry point on several threads, which draw tickets from one counter for their jobs."""
-        cores = os.cpu_count() or 1
-        threads = min(threads or cores, cores)
-        self._workers += [new_worker(self._weights) for _ in range(threads - len(self._workers))]
-        ticket = np.zeros(1, np.int64)
-        others = [self._pool.submit(routine, worker, ticket, *work) for worker in self._workers[1:threads]]
+    def share(
+        self, routine: Callable[..., None], *work: Any, threads: int | None, then: Sequence[Any] = ()
+    ) -> None:
+        """Runs an entry point on several threads, which draw tickets from one counter for their jobs.
+
+        `then` is a ticket and more work, which the other threads go on to and nobody waits for.
+        """
+        count = self.threads_for(threads) - 1
+        while len(self._helpers) < count:
+            self._helpers.append((ThreadPoolExecutor(1, "sampler"), new_worker(self._weights)))
+        ticket, helpers = new_ticket(), self._helpers[:count]
+        others = [thread.submit(routine, worker, ticket, *work) for thread, worker in helpers]
+        for thread, worker in helpers if then else ():
+            thread.submit(routine, worker, *then)
         try:
             routine(self.lead, ticket, *work)
         finally:

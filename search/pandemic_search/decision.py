@@ -66,9 +66,9 @@ class Decision:
 
         self._choose_field()
         self._included = [(line, self._enter(self._replayed(line))) for line in include]
-        self._race = Race(crew, gather(self._games()), self._worlds, budget.seed, budget.depth)
+        self._race = Race(crew, gather(self._games()), self._worlds, budget)
         if budget.depth != 0:
-            self._race.sample(dict.fromkeys(range(len(self._field)), 1), budget.threads)
+            self._race.sample(dict.fromkeys(range(len(self._field)), 1))
 
     def step(self) -> bool:
         """Searches a little further. False once the budget is spent or more search would change nothing."""
@@ -87,7 +87,7 @@ class Decision:
         if not targets:
             return False
         rounds = self._rounds_in(targets)
-        race.sample(targets, self._budget.threads)
+        race.sample(targets)
         self._round_seconds = (time.perf_counter() - began) / rounds
         return True
 
@@ -103,7 +103,7 @@ class Decision:
 
     @property
     def _positions(self) -> int:
-        return self._crew.positions - self._positions_before
+        return self._crew.positions - self._positions_before + self._race.positions
 
     def _ranking(self) -> list[int]:
         wins = self._race.wins.tolist()

@@ -5,19 +5,21 @@ The next rounds go to the leader and to whichever rivals it could most easily be
 far behind is left where it is, and comes back in if the leader falls.
 """
 
+from bisect import bisect_right
+
 import numpy as np
 from numpy.typing import NDArray
 
-from pandemic_search.advice import MAX_DEPTH
+from pandemic_search.advice import MAX_DEPTH, Budget
 from pandemic_search.crew import Crew, Records
-from pandemic_search.kernel import entries
-from pandemic_search.kernel.futures import Probe
-from pandemic_search.kernel.jit import allocate_many
+from pandemic_search.prober import Order, Prober
 
 Numbers = NDArray[np.float64]
 
 MAX_ROUNDS = 4096
 QUICK_ROUNDS = 2  # come before any reply is searched
+_RIVALS = 4  # the most that one step samples besides the leader
+_ROUNDS_AHEAD = 2  # what spare threads may run before it is asked for
 _DEEPER_AT = (QUICK_ROUNDS, 20, 100, 400, 1000, 2000)  # the round at which each depth joins in
 # For each term: how many rounds the shallower estimate is worth, and a round's usual spread, over p(1 - p).
 # Both come from the scatter of gaps within and between candidates, on positions from played games.
@@ -27,29 +29,37 @@ _SPREAD_ROUNDS = 3  # and how many rounds that usual spread is worth
 
 
 class Race:
-    def __init__(self, crew: Crew, games: Records, worlds: int, seed: int, depth: int | None) -> None:
+    def __init__(self, crew: Crew, games: Records, worlds: int, budget: Budget) -> None:
         """`games` has each candidate's position in each guess at the hidden hands, candidate by candidate."""
-        self._crew, self._games, self._worlds, self._seed = crew, games, worlds, seed
+        self._prober, self._worlds, depth = (
+            Prober(crew, games, budget.seed, budget.threads),
+            worlds,
+            budget.depth,
+        )
         self._priors: Numbers = crew.weigh(games).reshape(-1, worlds)
-        self._starts = np.array([0, *(_DEEPER_AT if depth is None else [QUICK_ROUNDS] * depth)])
+        self._starts = [0, *(_DEEPER_AT if depth is None else [QUICK_ROUNDS] * depth)]
         self._terms = np.zeros((len(self._priors), 16, len(self._starts)))
         self.rounds = np.zeros(len(self._priors), np.int64)
         self.leader = int(np.argmax(self._priors.mean(axis=1)))
         self._update()
 
     @property
-    def depth(self) -> int:
-        rounds = self.rounds.max()
-        return max(int(rounds > 0), int(np.sum(self._starts[1:] < rounds)))
+    def positions(self) -> int:
+        return self._prober.positions
 
-    def sample(self, targets: dict[int, int], threads: int | None) -> None:
+    @property
+    def depth(self) -> int:
+        rounds = int(self.rounds.max())
+        return max(int(rounds > 0), sum(start < rounds for start in self._starts[1:]))
+
+    def sample(self, targets: dict[int, int]) -> None:
         """Brings each of these candidates up to so many rounds."""
         work = [(i, n) for i, target in targets.items() for n in range(self.rounds[i], target)]
-        candidates, rounds = np.array(sorted(work, key=lambda probe: -probe[1])).T
-        probes = allocate_many(Probe, len(work))
-        probes["game"], probes["round"] = candidates * self._worlds + rounds % self._worlds, rounds
-        probes["depth"] = np.searchsorted(self._starts, rounds, side="right") - 1
-        self._crew.share(entries.run_probes, self._games, probes, self._seed, threads=threads)
+        work.sort(key=lambda probe: -probe[1])
+        front = sorted(targets, key=lambda i: -self.wins[i])[:_RIVALS]
+        likely = [self._order(i, targets[i] + n) for n in range(_ROUNDS_AHEAD) for i in front]
+        probes = self._prober.run([self._order(i, n) for i, n in work], likely)
+        candidates, rounds = np.array(work).T
         if rounds[0] >= self._terms.shape[1]:
             self._terms = np.pad(self._terms, ((0, 0), (0, rounds[0]), (0, 0)))
         probes["terms"][:, 0] -= self._priors.flat[probes["game"]]
@@ -64,7 +74,7 @@ class Race:
         regret = self.errors * 0.4 * np.exp(-1.25 * z - 0.3 * z * z)
         worth = np.where(self.rounds < MAX_ROUNDS, regret / (self.rounds + 4), 0)
         targets: dict[int, int] = {}
-        for i in np.argsort(-worth, kind="stable")[:4].tolist():
+        for i in np.argsort(-worth, kind="stable")[:_RIVALS].tolist():
             if worth[i] > worth.max() / 2:
                 rounds = min(int(self.rounds[i]), int(self.rounds[self.leader]))
                 step = min(max(2, rounds // 3), most) if rounds >= QUICK_ROUNDS else QUICK_ROUNDS - rounds
@@ -72,6 +82,13 @@ class Race:
         if targets:
             targets[self.leader] = max(targets.values())
         return targets, float(worth.max())
+
+    def _order(self, candidate: int, round_: int) -> Order:
+        return (
+            candidate * self._worlds + round_ % self._worlds,
+            round_,
+            bisect_right(self._starts, round_) - 1,
+        )
 
     def _update(self) -> None:
         priors = self._priors.mean(axis=1)

@@ -11,6 +11,7 @@ from pandemic_data import rules
 from pandemic_data.board import EPIDEMIC
 from pandemic_data.moves import Draw, EpidemicCard, Infect
 from pandemic_data.position import Phase, Pile
+from pandemic_search.advice import Budget
 from pandemic_search.candidates import gather
 from pandemic_search.crew import Crew
 from pandemic_search.kernel import entries
@@ -96,8 +97,8 @@ def test_the_margin_of_a_gap_covers_the_exact_gap():
     moved = replace(stay, players=(replace(stay.players[0], city=min(cities("atlanta"))), stay.players[1]))
     truth, covered = exact(stay)[1] - exact(moved)[1], 0
     for seed in range(20):
-        race = Race(crew(), gather([to_game(stay), to_game(moved)]), 1, seed, 1)
-        race.sample({0: 100, 1: 100}, 1)
+        race = Race(crew(), gather([to_game(stay), to_game(moved)]), 1, Budget(seed=seed, depth=1, threads=1))
+        race.sample({0: 100, 1: 100})
         covered += abs(race.wins[0] - race.wins[1] - truth) <= 1.96 * race.errors.max()
         assert 0 < race.errors.max() < 0.03
     assert covered >= 17

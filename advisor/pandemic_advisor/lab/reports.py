@@ -17,7 +17,7 @@ from pandemic_data.files import read_text
 from pandemic_search.advice import Budget
 from pandemic_search.bench import figures
 from pandemic_search.bench.games import Deal, Record, deals, play_all
-from pandemic_search.bench.speed import search_speed
+from pandemic_search.bench.speed import search_speeds
 from pandemic_search.risk.timing import risk_seconds
 from pandemic_search.routes import measure as route_figures
 
@@ -76,14 +76,12 @@ def strength(
 
 def speed() -> None:
     positions = route_figures.turn_starts([read_text(DEMO)])
-    one = search_speed(_tracked(positions, len(positions), "Searching"), 1)
+    threads = (1, 2) if (os.cpu_count() or 1) > 1 else (1,)
+    one, *others = search_speeds(_tracked(positions, len(positions), "Searching"), threads)
     CONSOLE.print(f"Signature: {one.positions}")
     CONSOLE.print(f"One thread: {one.positions / one.seconds:,.0f} positions a second")
-    if (os.cpu_count() or 1) > 1:
-        two = search_speed(_tracked(positions, len(positions), "Searching"), 2)
-        CONSOLE.print(
-            f"Two threads: {two.positions / two.seconds / (one.positions / one.seconds):.2f} times that"
-        )
+    for two in others:
+        CONSOLE.print(f"Two threads: {one.seconds / two.seconds:.2f} times that")
 
 
 def logs(games: int, seed: int) -> list[str]:

@@ -48,7 +48,10 @@ def run_probes(worker: Worker, ticket: list[int], games: list[Game], probes: lis
     """Threads share the probes out through `ticket`. A result is the same whichever thread gets it."""
     i = take_ticket(ticket)
     while i < len(probes):
+        before = worker.judge.positions
         run_probe(worker, games[probes[i].game], probes[i], seed)
+        probes[i].positions = worker.judge.positions - before
+        worker.judge.positions = before
         i = take_ticket(ticket)
 
 

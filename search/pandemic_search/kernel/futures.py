@@ -31,6 +31,7 @@ class Probe(Record):
     round: int
     depth: int  # how many replies to search
     terms: Annotated[list[float], MAX_DEPTH + 1]
+    positions: int  # how many it scored
 
 
 @inlined
