@@ -14,6 +14,7 @@ from pandemic_search.routes.route import Route, Share
 from pandemic_search.routes.script import script
 
 SHORT_HORIZON = 3  # within this many turns every collector is tried, however many hand-overs they need
+_WIDEST_AT_ONCE = 5  # after a draft of so few turns, a middling model costs more time than it saves
 
 Choices = Mapping[Color, Sequence[int]]
 Found = tuple[Replay | None, bool]  # a route, and whether the search for a better one was complete
@@ -135,7 +136,8 @@ class Attempts:
                 proved &= complete
             return best, proved
         best = self._draft(first)
-        if self._choices(colors, collector, self._horizon(best, len(able))) != first:
+        horizon = self._horizon(best, len(able))
+        if horizon > _WIDEST_AT_ONCE and self._choices(colors, collector, horizon) != first:
             best, _ = self._improve(best, goals.cure_goal(self.position, first), 0.7)
         wider = self._choices(colors, collector, self._horizon(best, len(able)))
         return self._improve(best, goals.cure_goal(self.position, wider))

@@ -4,9 +4,10 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeVar
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr, LinearExprT
+from ortools.sat.python.cp_model import CpModel, CpSolver, Domain, IntVar, LinearExpr, LinearExprT
 
 from pandemic_data.board import City, Event, HandCard, Role
 from pandemic_data.position import Position
@@ -16,6 +17,11 @@ from pandemic_search.routes.travel import roads
 T = TypeVar("T")
 FAR = 12  # more actions than any leg needs
 _EVENTS = (Event.AIRLIFT, Event.GOVERNMENT_GRANT)
+
+
+@cache
+def _up_to(most: int) -> Domain:
+    return Domain(0, most)
 
 
 def total(terms: Iterable[LinearExprT]) -> LinearExpr:
@@ -43,6 +49,7 @@ class Frame:
         self.roads = roads(position.stations)
         self.actions = outlook.actions_by_turn(position)[:horizon]
         self.turns = [turn for turn, actions in enumerate(self.actions) if actions] or [0]
+        self._seat_at = [outlook.seat_at(position, turn) for turn in range(max(1, len(self.actions)))]
         self.seats = range(len(position.players))
         self.dispatcher = position.seat(Role.DISPATCHER)
         self.expert = position.seat(Role.OPERATIONS_EXPERT)
@@ -73,13 +80,13 @@ class Frame:
     def flag(self) -> IntVar:
         if time.monotonic() > self.deadline:
             raise TimeoutError
-        return self.cp.new_bool_var("")
+        return self.number(1)
 
     def number(self, most: int) -> IntVar:
-        return self.cp.new_int_var(0, most, "")
+        return self.cp.new_int_var_from_domain(_up_to(most), "")
 
     def seat(self, turn: int) -> int:
-        return outlook.seat_at(self.position, turn)
+        return self._seat_at[turn]
 
     def when(self, on: Mapping[int, IntVar]) -> LinearExpr:
         return LinearExpr.weighted_sum(list(on.values()), list(on))

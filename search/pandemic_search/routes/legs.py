@@ -97,15 +97,14 @@ class Leg:
     def _offer_flights(self, payer: int) -> None:
         if not any(self.frame.seat(turn) == payer for turn in self.work):
             return
-        roads, sites = self.frame.roads, self.place.at
-        starts = {self.start}.union(*(leg.place.at for leg in self.earlier))
-        longest_to = {site: max(roads[site][start] for start in starts) for site in sites}
-        longest_from = {start: max(roads[start][site] for site in sites) for start in starts}
+        roads, sites = self.frame.roads, frozenset(self.place.at)
+        starts = frozenset({self.start}.union(*(leg.place.at for leg in self.earlier)))
+        # A flight is left out if it can never be quicker than the road.
+        direct, charter = roads.short_cuts(starts, sites), roads.short_cuts(sites, starts)
         for card in self.frame.spendable[payer]:
-            # A flight is left out if it can never be quicker than the road.
-            if any(roads[card][site] + 1 < walk for site, walk in longest_to.items()):
+            if card in direct:
                 self._takes(self.place.distance_from(card) + 1, self._offer(Way(Means.DIRECT, payer, card)))
-            if any(roads[card][start] + 1 < walk for start, walk in longest_from.items()):
+            if card in charter:
                 self._sets_out(card, self._offer(Way(Means.CHARTER, payer, card)))
 
     def _offer_operations(self) -> None:

@@ -155,11 +155,16 @@ class Stage:
         )
 
 
+class _LeanModel(CpModel):
+    def _add_pre_pep8_methods(self) -> None:
+        """OR-Tools gives each model aliases for its old method names, which takes longer than some solves."""
+
+
 class Model:
     """The routes towards a goal within the next `horizon` turns that are better than `beat`."""
 
     def __init__(self, position: Position, goal: Goal, horizon: int, beat: Merit, deadline: float) -> None:
-        self.cp = CpModel()
+        self.cp = _LeanModel()
         self.frame = frame = Frame(self.cp, position, horizon, goal.keep, deadline)
         self.stages: list[Stage] = []
         count = min(goal.stages, max(1, sum(frame.actions)))

@@ -1,6 +1,7 @@
 """What the cards alone say about each cure: who is closest, the odds, and when it is out of reach."""
 
 from collections import defaultdict
+from functools import lru_cache
 from math import comb
 
 from pandemic_data.board import (
@@ -10,6 +11,7 @@ from pandemic_data.board import (
     UNKNOWN_OF,
     City,
     Color,
+    HandCard,
     Role,
     Unknown,
     color_of,
@@ -45,15 +47,25 @@ def uncured(position: Position) -> list[Color]:
     return [color for color in COLORS if color not in position.cured]
 
 
+@lru_cache(maxsize=256)
+def _by_color(hand: tuple[HandCard, ...]) -> dict[Color | None, tuple[tuple[City, ...], int]]:
+    """The named city cards of each colour (None: of any), and the count of all its cards."""
+    cities = [card for card in hand if isinstance(card, City)]
+    colors = [color_of(card) for card in hand]
+    return {
+        color: (tuple(card for card in cities if color in (None, color_of(card))), colors.count(color))
+        for color in (*COLORS, None)
+    }
+
+
 def cards_of(position: Position, seat: int, color: Color | None = None) -> list[City]:
     """The city cards that this player is known by name to hold."""
-    cities = [card for card in position.players[seat].hand if isinstance(card, City)]
-    return [card for card in cities if color in (None, color_of(card))]
+    return list(_by_color(position.players[seat].hand)[color][0])
 
 
 def held(position: Position, seat: int, color: Color) -> int:
     """Cards known only by their colour count too."""
-    return sum(color_of(card) is color for card in position.players[seat].hand)
+    return _by_color(position.players[seat].hand)[color][1]
 
 
 def missing(position: Position, seat: int, color: Color) -> int:

@@ -29,6 +29,7 @@ class Roads:
             for city in CITIES
         }
         self._rows: dict[City, dict[City, int]] = {}
+        self._rings: dict[tuple[City, int], frozenset[City]] = {}
 
     def __getitem__(self, city: City) -> dict[City, int]:
         """The actions from this city to each other one."""
@@ -39,6 +40,16 @@ class Roads:
                 for there, drives in drives_from(city).items()
             }
         return self._rows[city]
+
+    def short_cuts(self, starts: frozenset[City], ends: frozenset[City]) -> frozenset[City]:
+        """The cities from which, after a flight there, some end is nearer than from some start by road."""
+        longest = ((end, max(map(self[end].__getitem__, starts))) for end in ends)
+        return frozenset().union(*(self._within(end, walk - 2) for end, walk in longest))
+
+    def _within(self, city: City, actions: int) -> frozenset[City]:
+        if (city, actions) not in self._rings:
+            self._rings[city, actions] = frozenset(c for c, walk in self[city].items() if walk <= actions)
+        return self._rings[city, actions]
 
     def nearest_station(self, city: City) -> City:
         return min(self.stations, key=drives_from(city).__getitem__)
