@@ -155,6 +155,21 @@ def _load(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
+_record_type = cache(numba.from_dtype)
+
+
+class _RawRecord:
+    """A record's own bytes, as an argument.
+
+    Numba finds a record through its `data`, for which NumPy first spells out the whole layout. For a worker
+    that takes half a millisecond of every call, with the GIL held.
+    """
+
+    def __init__(self, record: np.void) -> None:
+        self._numba_type_ = _record_type(record.dtype)
+        self.data = np.asarray(record).reshape(1).view(np.uint8)
+
+
 def entry(function: Callable[P, T]) -> Callable[..., T]:
     """A routine for Python to call. It is kept on disk with everything that it calls, and frees the GIL."""
 
@@ -165,7 +180,8 @@ def entry(function: Callable[P, T]) -> Callable[..., T]:
         if not loaded:
             with global_compiler_lock:
                 loaded.append(loaded[0] if loaded else _load(function))
-        return cast(T, loaded[0](*arguments))
+        passed = (_RawRecord(value) if isinstance(value, np.void) else value for value in arguments)
+        return cast(T, loaded[0](*passed))
 
     return call
 
