@@ -1,6 +1,6 @@
 """The features of one colour's cards: who collects them, what hand-overs cost, and whether time allows."""
 
-from pandemic_search.kernel.bits import count, members
+from pandemic_search.kernel.bits import count, lowest, members
 from pandemic_search.kernel.board import DISPATCHER, RESEARCHER, SCIENTIST
 from pandemic_search.kernel.jit import compiled, inlined
 from pandemic_search.kernel.lanes import put
@@ -8,8 +8,7 @@ from pandemic_search.kernel.state import Table, cure_size, has, of_color
 from pandemic_search.kernel.survey import Survey
 
 CURE_COLUMN = 27
-_UNDRAWN = 11.0  # the cost in actions given to a card that nobody holds
-_BEST, _TRIAL = 0, 1
+_UNDRAWN = 11  # the cost in actions given to a card that nobody holds
 
 
 @inlined
@@ -42,42 +41,54 @@ def _meeting_turn(survey: Survey, actor: int, trip: int, other: int, other_trip:
 
 
 @inlined
-def _price_handovers(survey: Survey, table: Table, color: int, taker: int, need: int) -> float:
-    """Lists the hand-overs open to a collector, cheapest first, and returns the cost of those needed."""
-    costs, listed = survey.handover_costs, 0
-    for giver in range(survey.decks.players if need else 0):
+def _tally_handovers(survey: Survey, table: Table, color: int, taker: int) -> int:
+    """How many hand-overs a collector has at each cost, in four bits a cost. That keeps them sorted."""
+    tally = 5 << 4 * _UNDRAWN
+    for giver in range(4):
         for card in members(table.hands[giver] & of_color(color) if giver != taker else 0):
             giving, taking = _trips(survey, table, giver, taker, card)
-            cost, place = min(giving + taking + 1.0, _UNDRAWN - 1), listed
-            while place and costs[_TRIAL, place - 1] > cost:
-                costs[_TRIAL, place] = costs[_TRIAL, place - 1]
-                place -= 1
-            costs[_TRIAL, place] = cost
-            listed += 1
-    price = 0.0
-    for i in range(need):
-        if i >= listed:
-            costs[_TRIAL, i] = _UNDRAWN
-        price += 4 + costs[_TRIAL, i]
-    return price
+            tally += 1 << 4 * min(giving + taking + 1, _UNDRAWN - 1)
+    return tally
 
 
 @inlined
-def _choose_collector(survey: Survey, table: Table, color: int) -> None:
-    cure, costs, fewest = survey.cures[color], survey.handover_costs, 5
+def _take_cheapest(tally: int) -> tuple[int, int]:
+    """Its cost, and the tally without it."""
+    cost = lowest(tally) >> 2
+    return cost, tally - (1 << 4 * cost)
+
+
+@inlined
+def _choose_collector(survey: Survey, table: Table, color: int) -> int:
+    """Returns the collector's tally of hand-overs."""
+    cure, fewest, best = survey.cures[color], 5, 0
     for player in range(survey.decks.players):
         fewest = min(fewest, _need(survey, table, player, color))
     cure.cost = 1000.0
     for player in range(survey.decks.players):
         need = _need(survey, table, player, color)
         if need <= fewest + 1:
-            price = _price_handovers(survey, table, color, player, need)
-            price += 0.01 * survey.outlook.order[player] + (0 if survey.outlook.turns_of[player] else 100)
+            tally = rest = _tally_handovers(survey, table, color, player) if need else 0
+            actions = 0
+            for _ in range(need):
+                cost, rest = _take_cheapest(rest)
+                actions += 4 + cost
+            price = actions + 0.01 * survey.outlook.order[player]
+            price += 0 if survey.outlook.turns_of[player] else 100
             if price < cure.cost:
-                cure.cost, cure.collector = price, player
-                for i in range(3):
-                    costs[_BEST, i] = costs[_TRIAL, i] if i < need else -2.0
+                cure.cost, cure.collector, best = price, player, tally
     cure.cost = min(cure.cost, 80.0)
+    return best
+
+
+@inlined
+def _describe_costs(survey: Survey, color: int, need: int, tally: int) -> None:
+    features = survey.activations.features
+    put(features, color, CURE_COLUMN + 9, (need == 0, need <= 1, need <= 2, need <= 3))
+    for i in range(3):
+        cost, tally = _take_cheapest(tally) if i < need else (-2, tally)
+        features[color, CURE_COLUMN + 13 + i] = 1 - cost / _UNDRAWN
+    features[color, CURE_COLUMN + 16] = survey.cures[color].cost / 30
 
 
 @inlined
@@ -123,19 +134,10 @@ def _describe_timing(survey: Survey, table: Table, color: int, need: int) -> Non
 
 
 @compiled
-def describe_cure(survey: Survey, table: Table, color: int) -> None:
+def _describe_draws(survey: Survey, table: Table, color: int, need: int) -> None:
+    """What depends on how many cards each hand holds, and not on where the pawns are."""
     decks, outlook, cure, own = survey.decks, survey.outlook, survey.cures[color], of_color(color)
-    if has(table.cured, color):
-        if cure.collector >= 0:
-            for column in range(CURE_COLUMN, 64):
-                survey.activations.features[color, column] = 0
-        cure.collector, cure.cost, cure.odds, cure.slack = -1, 0.0, 1.0, 0.0
-        return
-    _choose_collector(survey, table, color)
     taker = cure.collector
-    need, mine = _need(survey, table, taker, color), count(table.hands[taker] & own)
-    _describe_timing(survey, table, color, need)
-
     others, researched, runner_up, nobody_draws = 0, 0, 5, 1.0
     for player in range(decks.players):
         lacking = _need(survey, table, player, color)
@@ -149,16 +151,7 @@ def describe_cure(survey: Survey, table: Table, color: int) -> None:
     in_deck, drawer_need = count(decks.unseen & own), _need(survey, table, decks.turn, color)
     surplus = others + in_deck - need
     cure.odds = 0.0 if surplus < 0 else outlook.draw_odds[color, taker, max(0, need - others)]
-    costs = survey.handover_costs
     features = (
-        need == 0,
-        need <= 1,
-        need <= 2,
-        need <= 3,
-        1 - costs[_BEST, 0] / _UNDRAWN,
-        1 - costs[_BEST, 1] / _UNDRAWN,
-        1 - costs[_BEST, 2] / _UNDRAWN,
-        cure.cost / 30,
         others / 3,
         min(researched, need) / 2,
         max(0, need - others) / 2,
@@ -175,8 +168,29 @@ def describe_cure(survey: Survey, table: Table, color: int) -> None:
         outlook.order[taker] / 2 if need < 2 else 0.0,
         taker == decks.turn and outlook.before_draw,
         min(outlook.turns_of[taker], 3) / 3,
-        (count(table.hands[taker]) - mine) / 3,
+        count(table.hands[taker] & ~own) / 3,
         decks.roles[taker] == SCIENTIST,
         decks.roles[taker] == RESEARCHER,
     )
-    put(survey.activations.features, color, CURE_COLUMN + 9, features)
+    put(survey.activations.features, color, CURE_COLUMN + 17, features)
+
+
+@compiled
+def describe_cure(survey: Survey, table: Table, color: int) -> None:
+    cure = survey.cures[color]
+    if has(table.cured, color):
+        if cure.collector >= 0:
+            for column in range(CURE_COLUMN, 64):
+                survey.activations.features[color, column] = 0
+        cure.collector, cure.cost, cure.odds, cure.slack, cure.key = -1, 0.0, 1.0, 0.0, -1
+        return
+    tally = _choose_collector(survey, table, color)
+    need = _need(survey, table, cure.collector, color)
+    _describe_costs(survey, color, need, tally)
+    _describe_timing(survey, table, color, need)
+    key = 4 * count(table.hands[cure.collector]) + cure.collector
+    for player in range(4):
+        key = key << 4 | count(table.hands[player] & of_color(color))
+    if key != cure.key:
+        cure.key = key
+        _describe_draws(survey, table, color, need)

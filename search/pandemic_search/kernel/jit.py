@@ -146,12 +146,15 @@ def inlined(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def _load(function: Callable[..., Any]) -> Any:
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    config = numba.config
+    usual = config.CACHE_DIR, config.LOOP_VECTORIZE
+    # The kernel's vectors are explicit. Its other loops are so short that LLVM's vectors only slow them.
+    config.CACHE_DIR, config.LOOP_VECTORIZE = str(cache_folder()), 0
     try:
         dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
+        _compile(dispatcher)
     finally:
-        numba.config.CACHE_DIR = usual
-    _compile(dispatcher)
+        config.CACHE_DIR, config.LOOP_VECTORIZE = usual
     return dispatcher
 
 

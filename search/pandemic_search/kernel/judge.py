@@ -91,7 +91,7 @@ def prepare(judge: Judge, decks: Decks, turn_start: bool) -> None:
     look_ahead(survey.outlook, decks, turn_start)
     _describe_decks(survey)
     for color in range(4):
-        survey.threats[color].key = -1
+        survey.threats[color].key = survey.cures[color].key = -1
 
 
 @inlined

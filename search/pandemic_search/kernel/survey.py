@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pandemic_search.kernel.bits import members
 from pandemic_search.kernel.board import ALL_CITIES, DISPATCHER, OPERATIONS_EXPERT
-from pandemic_search.kernel.jit import Doubles, Floats, Record, compiled, inlined
+from pandemic_search.kernel.jit import Floats, Record, compiled, inlined
 from pandemic_search.kernel.lanes import minimum, row, set_row, total
 from pandemic_search.kernel.network import Activations
 from pandemic_search.kernel.outlook import Outlook
@@ -28,6 +28,7 @@ class Cure(Record):
     cost: float  # about how many actions it takes
     odds: float  # that the cards still lacking can be drawn
     slack: float  # turns to spare
+    key: int  # the collector and the sizes of hands that `odds` was worked out for
 
 
 class Survey(Record):
@@ -41,7 +42,6 @@ class Survey(Record):
     outlook: Outlook
     threats: Annotated[list[Threat], 4]
     cures: Annotated[list[Cure], 4]
-    handover_costs: Annotated[Doubles, 2, 13]  # of the best collector, and of the one on trial
     stations: int  # those that `to_station` is for
     coverage: float
 
