@@ -1,8 +1,8 @@
 """The threads that search, each with its own working memory."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -45,20 +45,17 @@ class Crew:
         entries.weigh(self.lead, games, chances)
         return chances
 
-    def share(
-        self, routine: Callable[..., None], *work: Any, threads: int | None, then: Sequence[Any] = ()
-    ) -> None:
-        """Runs an entry point on several threads, which draw tickets from one counter for their jobs.
-
-        `then` is a ticket and more work, which the other threads go on to and nobody waits for.
-        """
+    def hand_out(self, routine: Callable[..., None], *work: Any, threads: int | None) -> list[Future[None]]:
+        """Starts an entry point on each thread but the calling one, once that thread is free."""
         count = self.threads_for(threads) - 1
         while len(self._helpers) < count:
             self._helpers.append((ThreadPoolExecutor(1, "sampler"), new_worker(self._weights)))
-        ticket, helpers = new_ticket(), self._helpers[:count]
-        others = [thread.submit(routine, worker, ticket, *work) for thread, worker in helpers]
-        for thread, worker in helpers if then else ():
-            thread.submit(routine, worker, *then)
+        return [thread.submit(routine, worker, *work) for thread, worker in self._helpers[:count]]
+
+    def share(self, routine: Callable[..., None], *work: Any, threads: int | None) -> None:
+        """Runs an entry point on several threads, which draw tickets from one counter for their jobs."""
+        ticket = new_ticket()
+        others = self.hand_out(routine, ticket, *work, threads=threads)
         try:
             routine(self.lead, ticket, *work)
         finally:

@@ -98,9 +98,10 @@ def turn_values(position: Position, line: Sequence[Move], seed: int) -> tuple[fl
     games = gather([guessed_game(p, seed, 0) for p in (position, position_after(position, tuple(line)))])
     probes = allocate_many(Probe, _LUCK_ROUNDS)
     probes["game"], probes["round"] = 1, range(_LUCK_ROUNDS)
+    anew = ~seed * position.turn_number % 2**63
     with _lock:
         crew = _ready_crew()
-        crew.share(entries.run_probes, games, probes, ~seed * position.turn_number % 2**63, threads=1)
+        crew.share(entries.run_probes, games, probes, len(probes), anew, threads=1)
         return float(crew.weigh(games[:1])[0]), float(probes["terms"][:, 0].mean())
 
 

@@ -5,6 +5,7 @@ It counts only once it is asked for, and so the search is the same on any number
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -27,41 +28,37 @@ class Prober:
     def __init__(self, crew: Crew, games: Records, seed: int, threads: int | None) -> None:
         self._crew, self._games, self._seed, self._threads = crew, games, seed, crew.threads_for(threads)
         self._begun: dict[Order, np.void] = {}
-        self._ahead: list[Order] = []
-        self._ahead_probes, self._ahead_ticket = _probes([]), new_ticket()
+        self._ahead: list[tuple[Order, np.void]] = []  # the end of the last batch
+        self._ticket, self._batch_size = new_ticket(), 0
+        self._helpers: list[Future[None]] = []
         self.positions = 0  # scored by the probes that were asked for
 
     def run(self, wanted: Sequence[Order], likely: Sequence[Order]) -> Records:
         """The `wanted` probes. The other threads go on to the `likely` ones until the next call."""
         self._recall()
         missing = [order for order in wanted if order not in self._begun]
-        probes = _probes(missing)
-        # Each thread works in order, so its share ends after any probe that it had begun ahead.
-        self._crew.share(
-            entries.run_probes,
-            self._games,
-            probes,
-            self._seed,
-            threads=self._threads,
-            then=self._next(likely),
+        ahead = [order for order in likely if order not in self._begun] if self._threads > 1 else []
+        probes, earlier = _probes(missing + ahead), self._helpers
+        self._ahead = [*zip(ahead, probes[len(missing) :], strict=True)]
+        self._ticket, self._batch_size = new_ticket(), len(probes)
+        work = self._ticket, self._games, probes
+        self._helpers = self._crew.hand_out(
+            entries.run_probes, *work, len(probes), self._seed, threads=self._threads
         )
-        if len(missing) < len(wanted):
-            self._begun.update(zip(missing, probes, strict=True))
-            probes = _probes(wanted)
-            for i, order in enumerate(wanted):
-                probes[i] = self._begun.pop(order)
-        self.positions += int(probes["positions"].sum())
-        return probes
+        entries.run_probes(self._crew.lead, *work, len(missing), self._seed)
+
+        self._begun.update(zip(missing, probes, strict=False))
+        found = [self._begun.pop(order) for order in wanted]
+        # A thread that sleeps is slow to wake, so this one waits only for a result that it lacks.
+        for helper in (*earlier, *self._helpers):
+            if not all(probe["done"][0] for probe in found):
+                helper.result()
+        results = np.array(found, probes.dtype)
+        self.positions += int(results["positions"].sum())
+        return results
 
     def _recall(self) -> None:
         # A ticket drawn between these two lines only has its probe run twice.
-        begun = int(self._ahead_ticket[0])
-        self._ahead_ticket[0] = len(self._ahead)
-        self._begun.update(zip(self._ahead[:begun], self._ahead_probes, strict=False))
-
-    def _next(self, likely: Sequence[Order]) -> tuple[object, ...]:
-        if self._threads == 1:
-            return ()
-        self._ahead = [order for order in likely if order not in self._begun]
-        self._ahead_probes, self._ahead_ticket = _probes(self._ahead), new_ticket()
-        return self._ahead_ticket, self._games, self._ahead_probes, self._seed
+        untouched = max(0, self._batch_size - int(self._ticket[0]))
+        self._ticket[0] = self._batch_size
+        self._begun.update(self._ahead[: len(self._ahead) - untouched])

@@ -85,7 +85,7 @@ def exact(position):
 def test_samples_converge_on_the_exact_expectation(name):
     probes = allocate_many(Probe, 1500)
     probes["round"], probes["depth"] = range(len(probes)), 1
-    crew().share(entries.run_probes, gather([to_game(SMALL[name])]), probes, 7, threads=1)
+    crew().share(entries.run_probes, gather([to_game(SMALL[name])]), probes, len(probes), 7, threads=1)
     direct, replied = exact(SMALL[name])
     assert 0.02 < direct < 0.98
     assert probes["terms"][:, 0].mean() == pytest.approx(direct, abs=0.003)

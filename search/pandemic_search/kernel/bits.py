@@ -72,7 +72,7 @@ def take_ticket(_: Any, counter: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         place = context.make_array(counter)(context, builder, args[0]).data
-        return builder.atomic_rmw("add", place, WORD(1), "monotonic")
+        return builder.atomic_rmw("add", place, WORD(1), "acq_rel")
 
     return types.int64(counter), emit
 

@@ -44,15 +44,23 @@ def weigh(worker: Worker, games: list[Game], chances: list[float]) -> None:
 
 
 @entry
-def run_probes(worker: Worker, ticket: list[int], games: list[Game], probes: list[Probe], seed: int) -> None:
-    """Threads share the probes out through `ticket`. A result is the same whichever thread gets it."""
-    i = take_ticket(ticket)
-    while i < len(probes):
-        before = worker.judge.positions
-        run_probe(worker, games[probes[i].game], probes[i], seed)
-        probes[i].positions = worker.judge.positions - before
-        worker.judge.positions = before
-        i = take_ticket(ticket)
+def run_probes(
+    worker: Worker, ticket: list[int], games: list[Game], probes: list[Probe], needed: int, seed: int
+) -> None:
+    """Runs probes until the first `needed` are done, or none is left to begin.
+
+    Threads share them out through `ticket`. A result is the same whichever thread gets it.
+    """
+    for awaited in range(needed):
+        while not probes[awaited].done[0]:
+            i = take_ticket(ticket)
+            if i >= len(probes):
+                return
+            before = worker.judge.positions
+            run_probe(worker, games[probes[i].game], probes[i], seed)
+            probes[i].positions = worker.judge.positions - before
+            worker.judge.positions = before
+            take_ticket(probes[i].done)
 
 
 @entry

@@ -32,6 +32,7 @@ class Probe(Record):
     depth: int  # how many replies to search
     terms: Annotated[list[float], MAX_DEPTH + 1]
     positions: int  # how many it scored
+    done: Annotated[list[int], 1]  # a counter, so that it is raised only after the results are written
 
 
 @inlined
