@@ -95,17 +95,18 @@ class Race:
         # The candidate with most rounds shares all of every other's, so the rest are measured against it.
         anchor = self.leader if self.rounds[self.leader] == self.rounds.max() else int(np.argmax(self.rounds))
         terms = self._terms[:, : self.rounds[anchor], : max(2, self.depth + 1)]
-        own, own_error = self._estimate(terms[anchor, None], self.rounds[anchor, None], priors[anchor])
         gaps, errors = self._gaps(terms, anchor, priors)
-        self.wins: Numbers = np.clip(priors + own[0] + gaps, 0, 1)
-        self.win_error = float(own_error[0])
+        own, gaps[anchor], self.win_error = gaps[anchor], 0, float(errors[anchor])
+        self.wins: Numbers = np.clip(priors + own + gaps, 0, 1)
         self.leader = int(np.argmax(self.wins))
         self.errors: Numbers = errors if self.leader == anchor else self._gaps(terms, self.leader, priors)[1]
         self.errors[self.leader] = 0
 
     def _gaps(self, terms: Numbers, other: int, priors: Numbers) -> tuple[Numbers, Numbers]:
-        shared = np.minimum(self.rounds, self.rounds[other])
-        return self._estimate(terms - terms[other], shared, (priors + priors[other]) / 2)
+        """Each candidate's gap to another, with its error. That other's place holds its own sum instead."""
+        gaps = terms - terms[other]
+        gaps[other] = terms[other]
+        return self._estimate(gaps, np.minimum(self.rounds, self.rounds[other]), (priors + priors[other]) / 2)
 
     def _estimate(
         self, terms: Numbers, rounds: NDArray[np.int64], chances: Numbers
