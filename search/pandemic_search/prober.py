@@ -28,8 +28,8 @@ class Prober:
     def __init__(self, crew: Crew, games: Records, seed: int, threads: int | None) -> None:
         self._crew, self._games, self._seed, self._threads = crew, games, seed, crew.threads_for(threads)
         self._begun: dict[Order, np.void] = {}
-        self._ahead: list[tuple[Order, np.void]] = []  # the end of the last batch
-        self._ticket, self._batch_size = new_ticket(), 0
+        self._batch: list[Order] = []
+        self._ticket = new_ticket()
         self._helpers: list[Future[None]] = []
         self.positions = 0  # scored by the probes that were asked for
 
@@ -38,16 +38,15 @@ class Prober:
         self._recall()
         missing = [order for order in wanted if order not in self._begun]
         ahead = [order for order in likely if order not in self._begun] if self._threads > 1 else []
-        probes, earlier = _probes(missing + ahead), self._helpers
-        self._ahead = [*zip(ahead, probes[len(missing) :], strict=True)]
-        self._ticket, self._batch_size = new_ticket(), len(probes)
+        self._batch, self._ticket = missing + ahead, new_ticket()
+        probes, earlier = _probes(self._batch), self._helpers
+        self._begun.update(zip(self._batch, probes, strict=True))
         work = self._ticket, self._games, probes
         self._helpers = self._crew.hand_out(
             entries.run_probes, *work, len(probes), self._seed, threads=self._threads
         )
         entries.run_probes(self._crew.lead, *work, len(missing), self._seed)
 
-        self._begun.update(zip(missing, probes, strict=False))
         found = [self._begun.pop(order) for order in wanted]
         # A thread that sleeps is slow to wake, so this one waits only for a result that it lacks.
         for helper in (*earlier, *self._helpers):
@@ -58,7 +57,9 @@ class Prober:
         return results
 
     def _recall(self) -> None:
+        """Takes back the probes of the last batch that no thread has begun."""
         # A ticket drawn between these two lines only has its probe run twice.
-        untouched = max(0, self._batch_size - int(self._ticket[0]))
-        self._ticket[0] = self._batch_size
-        self._begun.update(self._ahead[: len(self._ahead) - untouched])
+        drawn = int(self._ticket[0])
+        self._ticket[0] = len(self._batch)
+        for order in self._batch[drawn:]:
+            del self._begun[order]
