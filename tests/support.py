@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import cache
 
-from pandemic_data.board import COLOR_OF, City, Event, Role, Unknown
-from pandemic_data.decks import ALL_CITIES, all_cards, merged, piles_at
-from pandemic_data.log import replay
-from pandemic_data.names import STANDARD
-from pandemic_data.notation import parse_entry
-from pandemic_data.position import Cubes, Phase, Pile, Player, Position
+from pandemic_data.formats.log import replay
+from pandemic_data.formats.names import STANDARD
+from pandemic_data.formats.notation import parse_entry
+from pandemic_data.model.board import COLOR_OF, City, Event, Role, Unknown
+from pandemic_data.model.decks import ALL_CITIES, all_cards, merged, piles_at
+from pandemic_data.model.position import Cubes, Phase, Pile, Player, Position
 from pandemic_data.rules import apply, settle
-from pandemic_data.validity import faults
+from pandemic_data.rules.validity import faults
 from pandemic_search.dealer import play_game, random_chooser
 
 TABLES = [(players, epidemics) for players in (2, 3, 4) for epidemics in (4, 5, 6)]

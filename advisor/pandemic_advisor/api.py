@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from pandemic_advisor.limits import check_budget
-from pandemic_data import files, jsonio
-from pandemic_data.board import Color, Role
 from pandemic_data.errors import IllegalError, PandemicError
-from pandemic_data.log import Game
-from pandemic_data.names import STANDARD, Names
-from pandemic_data.position import Position
+from pandemic_data.formats import files, jsonio
+from pandemic_data.formats.log import Game
+from pandemic_data.formats.names import STANDARD, Names
+from pandemic_data.model.board import Color, Role
+from pandemic_data.model.position import Position
 from pandemic_search.advice import Budget, Followed, Plan
 from pandemic_search.routes.route import Route
 
 if TYPE_CHECKING:
-    from pandemic_advisor.advice.sheet import Answer
+    from pandemic_advisor.session.plan_list import Answer
 
 Source = str | PathLike[str] | TextIO | Mapping[str, Any]
 Json = dict[str, Any]
@@ -46,7 +46,7 @@ def advise(
     seed: int = 0,
 ) -> Json:
     """Ranked plans for the choice at hand. With `nodes` and no `seconds`, a seed repeats its answer."""
-    from pandemic_advisor.advice.adviser import Adviser
+    from pandemic_advisor.session.adviser import Adviser
 
     budget = Budget(seconds=seconds, nodes=nodes, depth=depth, threads=threads, seed=seed)
     check_budget(budget)
@@ -55,7 +55,7 @@ def advise(
 
 def route(game: Source, color: str | None = None, collector: str | None = None) -> Json:
     """The plan for the remaining cures, or for one colour, perhaps collected by one role."""
-    from pandemic_advisor.advice.adviser import Adviser
+    from pandemic_advisor.session.adviser import Adviser
 
     now = files.position_of(load(game))
     return route_json(now, *Adviser(background=False).find_route(now, *route_question(now, color, collector)))
@@ -79,12 +79,12 @@ def review_game(
     seed: int = 0,
 ) -> Json:
     """Judges the decisions of a log. `seconds` and `nodes` are for the first look at each turn."""
-    from pandemic_advisor.review import running
-    from pandemic_advisor.review.answer import review_json
+    from pandemic_advisor.json_output.review import review_json
+    from pandemic_advisor.session import run_review
 
     budget = Budget(seconds=seconds, nodes=nodes, depth=depth, threads=threads, seed=seed)
     check_budget(budget)
-    return review_json(running.run(running.reviewable(load(game)), budget))
+    return review_json(run_review.run(run_review.reviewable(load(game)), budget))
 
 
 def load(game: Source, names: Names = STANDARD) -> Game | Position:
@@ -154,7 +154,7 @@ def advice_json(answer: "Answer") -> Json:
 
 
 def route_json(now: Position, route: Route, followed: Followed | None = None) -> Json:
-    from pandemic_advisor.views import route as route_views
+    from pandemic_advisor.terminal.views import route as route_views
 
     answer = {**route_views.route_json(route, now), "followed": followed and asdict(followed)}
     if met := route.meeting:

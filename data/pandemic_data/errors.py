@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pandemic_data.board import DrawnCard
+from pandemic_data.model.board import DrawnCard
 
 
 class PandemicError(ValueError):

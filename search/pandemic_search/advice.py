@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pandemic_data.moves import Move
+from pandemic_data.model.moves import Move
 
 DEFAULT_SECONDS = 0.7
 MAX_DEPTH = 6

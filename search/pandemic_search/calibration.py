@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pandemic_data.position import Position
+from pandemic_data.model.position import Position
 
 _SURE = 1e-9
 

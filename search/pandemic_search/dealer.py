@@ -4,8 +4,11 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pandemic_data import moves as m
-from pandemic_data.board import (
+from pandemic_data.errors import IllegalError
+from pandemic_data.formats.log import HEADER
+from pandemic_data.formats.notation import format_entry
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import (
     CITIES,
     EPIDEMIC,
     FORECAST_CARDS,
@@ -18,15 +21,12 @@ from pandemic_data.board import (
     Role,
     starting_hand_size,
 )
-from pandemic_data.decks import all_cards, starting_piles
-from pandemic_data.entries import AddPlayer, Entry, First, New
-from pandemic_data.errors import IllegalError
-from pandemic_data.legal import legal_moves
-from pandemic_data.log import HEADER
-from pandemic_data.notation import format_entry
-from pandemic_data.position import Phase, Position, Result
+from pandemic_data.model.decks import all_cards, starting_piles
+from pandemic_data.model.entries import AddPlayer, Entry, First, New
+from pandemic_data.model.position import Phase, Position, Result
 from pandemic_data.rules import apply, has_choice, intensify, settle
-from pandemic_data.setup import first_players
+from pandemic_data.rules.legal import legal_moves
+from pandemic_data.rules.setup import first_players
 
 Chooser = Callable[[Position], Sequence[m.Move]]
 

@@ -10,20 +10,20 @@ from numpy.typing import NDArray
 
 from pandemic_data import rules
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.moves import Move
-from pandemic_data.position import Phase, Position
+from pandemic_data.model.moves import Move
+from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Advice, Budget, Followed
-from pandemic_search.candidates import gather, position_after
-from pandemic_search.crew import Crew
 from pandemic_search.dealer import opening
-from pandemic_search.decision import Decision, guessed_game
-from pandemic_search.kernel import entries
-from pandemic_search.kernel.board import ALL_CURED
-from pandemic_search.kernel.cache import mark_compiled
-from pandemic_search.kernel.convert import to_packed
-from pandemic_search.kernel.futures import Probe
-from pandemic_search.kernel.jit import allocate_many
-from pandemic_search.kernel.moves import NO_MOVE
+from pandemic_search.expectimax.candidates import gather, position_after
+from pandemic_search.expectimax.decision import Decision, guessed_game
+from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.kernel import entrypoints
+from pandemic_search.kernel.jit.cache import mark_compiled
+from pandemic_search.kernel.jit.compiler import allocate_many
+from pandemic_search.kernel.rules.board import ALL_CURED
+from pandemic_search.kernel.rules.convert import to_packed
+from pandemic_search.kernel.rules.moves import NO_MOVE
+from pandemic_search.kernel.search.expectimax import Probe
 from pandemic_search.weights import SHIPPED, read_weights
 
 _UPDATE_EVERY = 0.1  # seconds
@@ -45,8 +45,8 @@ def warm_up(weights: Path | None = None) -> None:
         crew, position = Crew(read_weights(weights or SHIPPED)), opening(0, 2, 4)
         Decision(crew, position, Budget(nodes=1, threads=1), (), 1)
         games = gather([guessed_game(position, 0, 0)] * 2)
-        entries.branch(crew.lead, games[0], games[1:])
-        entries.run_script(games, np.zeros(0, np.int64))
+        entrypoints.branch(crew.lead, games[0], games[1:])
+        entrypoints.run_script(games, np.zeros(0, np.int64))
         mark_compiled()
         _crew = crew
 
@@ -101,7 +101,7 @@ def turn_values(position: Position, line: Sequence[Move], seed: int) -> tuple[fl
     anew = ~seed * position.turn_number % 2**63
     with _lock:
         crew = _ready_crew()
-        crew.share(entries.run_probes, games, probes, len(probes), anew, threads=1)
+        crew.share(entrypoints.run_probes, games, probes, len(probes), anew, threads=1)
         return float(crew.weigh(games[:1])[0]), float(probes["terms"][:, 0].mean())
 
 
@@ -112,7 +112,7 @@ def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) 
     games["seed"] = np.random.default_rng(budget.seed).integers(2**63, size=len(games))
     with _lock:
         crew = _ready_crew()
-        entries.run_script(games, np.array(script, np.int64))
+        entrypoints.run_script(games, np.array(script, np.int64))
         wins = crew.weigh(games)
     broke_out = games["decks"]["outbreaks"] > position.outbreaks
     return Followed(*_mean_and_margin(wins), *_mean_and_margin(broke_out))
@@ -125,7 +125,7 @@ def roll_out(position: Position, line: Sequence[Move], games: int, seed: int) ->
     starts = starts[np.arange(games) % _GUESSES]
     starts["seed"] = np.random.default_rng(seed).integers(2**63, size=games)
     with _lock:
-        _ready_crew().share(entries.play_out, starts, threads=None)
+        _ready_crew().share(entrypoints.play_out, starts, threads=None)
     return np.asarray(starts["table"]["cured"] == ALL_CURED, np.int64)
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 from pandemic_data import rules
-from pandemic_data.board import COLOR_OF, COLORS, MAX_CUBES, City, Color, HandCard
-from pandemic_data.moves import Arrange, Cure, Move, PlayEvent, ShareKnowledge, Take
-from pandemic_data.position import Phase, Position, cure_size
+from pandemic_data.model.board import COLOR_OF, COLORS, MAX_CUBES, City, Color, HandCard
+from pandemic_data.model.moves import Arrange, Cure, Move, PlayEvent, ShareKnowledge, Take
+from pandemic_data.model.position import Phase, Position, cure_size
 from pandemic_search.risk import Risk, risk
-from pandemic_search.routes.outlook import closest, held
+from pandemic_search.routes.cure_odds import closest, held
 from pandemic_search.routes.route import Handover, Route
 from pandemic_search.routes.travel import roads
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pandemic_data import rules
-from pandemic_data.position import Phase, Position
+from pandemic_data.model.position import Phase, Position
 from pandemic_search import engine
 from pandemic_search.advice import DEFAULT_SECONDS, Advice, Budget
 from pandemic_search.routes.planner import load_solver

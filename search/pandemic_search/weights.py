@@ -11,9 +11,9 @@ import numpy as np
 
 from pandemic_data.errors import PandemicError
 from pandemic_search.calibration import UNCALIBRATED, Calibration
-from pandemic_search.kernel.jit import dtype_of
-from pandemic_search.kernel.network import FEATURE_REVISION, Network
-from pandemic_search.kernel.worker import Weights
+from pandemic_search.kernel.features.network import FEATURE_REVISION, Network
+from pandemic_search.kernel.jit.compiler import dtype_of
+from pandemic_search.kernel.search.worker import Weights
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("weights.npz")

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from pandemic_data import moves as m
-from pandemic_data.board import City, Edition, Role
 from pandemic_data.errors import IllegalError
-from pandemic_data.log import replay
-from pandemic_data.position import Phase, Result
+from pandemic_data.formats.log import replay
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import City, Edition, Role
+from pandemic_data.model.position import Phase, Result
 from pandemic_data.rules import has_choice
 from pandemic_search.dealer import opening, play_game, random_chooser
 from support import TABLES, played

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import pytest
 
-from pandemic_data import moves as m
 from pandemic_data import rules
-from pandemic_data.board import CITIES, CITIES_OF, COLORS, City, Color, Edition, Role, Unknown
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.legal import legal_moves
-from pandemic_data.position import Phase, Position, Result, cure_size
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import CITIES, CITIES_OF, COLORS, City, Color, Edition, Role, Unknown
+from pandemic_data.model.position import Phase, Position, Result, cure_size
+from pandemic_data.rules.legal import legal_moves
 from pandemic_search import engine, protocol
 from pandemic_search.advice import Budget
-from pandemic_search.candidates import position_after
 from pandemic_search.dealer import opening, play_game
+from pandemic_search.expectimax.candidates import position_after
 from pandemic_search.risk import outbreak_chance
 from support import TABLES, after, player, table, turn_starts
 

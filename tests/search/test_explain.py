@@ -1,8 +1,8 @@
 import pytest
 
-from pandemic_data import moves as m
-from pandemic_data.board import City, Color, Event
 from pandemic_data.errors import IllegalError
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import City, Color, Event
 from pandemic_search.explain import Approach, Collection, Treated, effects, meetings_set_up
 from pandemic_search.routes.route import Handover, Route
 from support import cities, player, table

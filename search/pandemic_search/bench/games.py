@@ -10,9 +10,9 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from pandemic_data.board import EPIDEMIC_COUNTS, PLAYER_COUNTS
-from pandemic_data.moves import Move
-from pandemic_data.position import Phase, Position, Result
+from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS
+from pandemic_data.model.moves import Move
+from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search import engine, protocol
 from pandemic_search.advice import Budget
 from pandemic_search.dealer import play_game

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pandemic_data.position import Position
+from pandemic_data.model.position import Position
 from pandemic_search import engine
 from pandemic_search.advice import Budget
 

@@ -11,13 +11,13 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from pandemic_data import rules
-from pandemic_data.entries import Resume
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.log import Game
-from pandemic_data.position import Phase, Position
+from pandemic_data.formats.log import Game
+from pandemic_data.model.entries import Resume
+from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Budget
 from pandemic_search.review.findings import FAULTS, Luck, Review, Skipped, Turn, Verdict
-from pandemic_search.review.judge import CLOSER, Judge, is_notable
+from pandemic_search.review.scoring import CLOSER, Judge, is_notable
 from pandemic_search.review.stretches import Cards, Choice, Unjudged, stretches
 
 Progress = Callable[[float], None]  # the share that is done

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pandemic_data.happenings import Happening
-from pandemic_data.moves import Discard, Move, Outcome, PlayEvent
-from pandemic_data.position import Phase, Position
+from pandemic_data.model.happenings import Happening
+from pandemic_data.model.moves import Discard, Move, Outcome, PlayEvent
+from pandemic_data.model.position import Phase, Position
 
 Line = tuple[Move, ...]
 

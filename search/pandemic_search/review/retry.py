@@ -1,7 +1,7 @@
 """Goes back to an earlier turn."""
 
 from pandemic_data.errors import IllegalError
-from pandemic_data.log import Game
+from pandemic_data.formats.log import Game
 from pandemic_search.review.stretches import played_steps
 
 

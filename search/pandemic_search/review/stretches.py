@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
-from pandemic_data import moves as m
 from pandemic_data import rules
-from pandemic_data.board import Card, Unknown
-from pandemic_data.entries import Correction, Entry, Forced, Pass, Setup
-from pandemic_data.happenings import Happening
-from pandemic_data.log import Game, Step
-from pandemic_data.position import Phase, Position
+from pandemic_data.formats.log import Game, Step
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import Card, Unknown
+from pandemic_data.model.entries import Correction, Entry, Forced, Pass, Setup
+from pandemic_data.model.happenings import Happening
+from pandemic_data.model.position import Phase, Position
 from pandemic_search.review.findings import Line, Obstacle, Source
 
 _SOURCES = {

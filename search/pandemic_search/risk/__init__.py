@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from pandemic_data.board import CITIES, City
-from pandemic_data.decks import draw_odds
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.position import Phase, Position
+from pandemic_data.model.board import CITIES, City
+from pandemic_data.model.decks import draw_odds
+from pandemic_data.model.position import Phase, Position
 from pandemic_data.rules import awaited
 from pandemic_search.risk.first_outbreak import outbreak_chance
-from pandemic_search.risk.harm import Harm
+from pandemic_search.risk.outbreaks import Harm
 from pandemic_search.risk.schedule import before_draw, schedules
 
 __all__ = ["Risk", "epidemic_chance", "outbreak_chance", "risk"]

@@ -4,8 +4,8 @@ Until the first outbreak no chain matters, so cities fall into a few classes: th
 those that would drain each short supply, and the rest. One card stands in for each class.
 """
 
-from pandemic_data.board import CITIES_OF, COLORS, MAX_CUBES
-from pandemic_data.position import Phase, Position
+from pandemic_data.model.board import CITIES_OF, COLORS, MAX_CUBES
+from pandemic_data.model.position import Phase, Position
 from pandemic_search.risk.schedule import COLOR_MASKS, Flip, mask_of, moved, schedules
 
 Supplies = tuple[tuple[int, int], ...]  # a colour's mask and its cubes left, for the colours that may run out

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from pandemic_data.board import CITIES, CITIES_OF, COLORS, INFECTION_RATES, City
-from pandemic_data.decks import draw_odds
-from pandemic_data.position import Phase, Position
+from pandemic_data.model.board import CITIES, CITIES_OF, COLORS, INFECTION_RATES, City
+from pandemic_data.model.decks import draw_odds
+from pandemic_data.model.position import Phase, Position
 
 _BITS = {city: 1 << i for i, city in enumerate(CITIES)}
 

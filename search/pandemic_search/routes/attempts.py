@@ -4,8 +4,8 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 
-from pandemic_data.board import Color
 from pandemic_data.errors import IllegalError
+from pandemic_data.model.board import Color
 from pandemic_search.routes import goals
 from pandemic_search.routes.goals import Discover, Goal, Task
 from pandemic_search.routes.itinerary import Merit

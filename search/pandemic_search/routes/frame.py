@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, Domain, IntVar, LinearExpr, LinearExprT
 
-from pandemic_data.board import City, Event, HandCard, Role
-from pandemic_data.position import Position
-from pandemic_search.routes import outlook
+from pandemic_data.model.board import City, Event, HandCard, Role
+from pandemic_data.model.position import Position
+from pandemic_search.routes import cure_odds
 from pandemic_search.routes.travel import roads
 
 T = TypeVar("T")
@@ -47,14 +47,14 @@ class Frame:
     ) -> None:
         self.cp, self.position, self.deadline = cp, position, deadline
         self.roads = roads(position.stations)
-        self.actions = outlook.actions_by_turn(position)[:horizon]
+        self.actions = cure_odds.actions_by_turn(position)[:horizon]
         self.turns = [turn for turn, actions in enumerate(self.actions) if actions] or [0]
-        self._seat_at = [outlook.seat_at(position, turn) for turn in range(max(1, len(self.actions)))]
+        self._seat_at = [cure_odds.seat_at(position, turn) for turn in range(max(1, len(self.actions)))]
         self.seats = range(len(position.players))
         self.dispatcher = position.seat(Role.DISPATCHER)
         self.expert = position.seat(Role.OPERATIONS_EXPERT)
         self.spendable = [
-            [card for card in outlook.cards_of(position, seat) if card not in keep] for seat in self.seats
+            [card for card in cure_odds.cards_of(position, seat) if card not in keep] for seat in self.seats
         ]
         self.load: dict[int, list[IntVar]] = defaultdict(list)
         self.operations_flights: list[tuple[IntVar, IntVar]] = []  # whether one is made, and its turn

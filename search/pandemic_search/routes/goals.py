@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pandemic_data.board import City, Color, Event, Role
-from pandemic_data.position import Position, cure_size
-from pandemic_search.routes import outlook
+from pandemic_data.model.board import City, Color, Event, Role
+from pandemic_data.model.position import Position, cure_size
+from pandemic_search.routes import cure_odds
 from pandemic_search.routes.route import Share
 
 
@@ -50,23 +50,23 @@ def involved(task: Task) -> tuple[int, ...]:
 
 
 def shares_needed(position: Position, seat: int, color: Color) -> int:
-    return max(0, cure_size(position.players[seat].role) - len(outlook.cards_of(position, seat, color)))
+    return max(0, cure_size(position.players[seat].role) - len(cure_odds.cards_of(position, seat, color)))
 
 
 def is_in_hand(position: Position, seat: int, color: Color) -> bool:
     """The hands hold, by name, enough cards for this player to cure the colour."""
-    cards = sum(len(outlook.cards_of(position, holder, color)) for holder in range(len(position.players)))
+    cards = sum(len(cure_odds.cards_of(position, holder, color)) for holder in range(len(position.players)))
     return cards >= cure_size(position.players[seat].role)
 
 
 def _has_time(position: Position, seat: int, color: Color, horizon: int) -> bool:
     """False when even the least conceivable travel would not get this cure done within the horizon."""
-    actions = outlook.actions_by_turn(position)[:horizon]
-    own = [turn for turn, count in enumerate(actions) if count and outlook.seat_at(position, turn) == seat]
+    actions = cure_odds.actions_by_turn(position)[:horizon]
+    own = [turn for turn, count in enumerate(actions) if count and cure_odds.seat_at(position, turn) == seat]
     if not own:
         return False
     needed, researcher = shares_needed(position, seat, color), position.seat(Role.RESEARCHER)
-    givers = [share.giver for share in outlook.shares_for(position, seat, color)]
+    givers = [share.giver for share in cure_odds.shares_for(position, seat, color)]
     # Each card but the Researcher's has its own city, and both pawns must come to it.
     cities = max(0, needed - sum(giver == researcher for giver in givers))
     airlifts = Event.AIRLIFT in position.held_events or position.seat(Role.CONTINGENCY_PLANNER) is not None
@@ -75,7 +75,7 @@ def _has_time(position: Position, seat: int, color: Color, horizon: int) -> bool
 
 def collectors(position: Position, color: Color, horizon: int) -> list[int]:
     """Who could cure this colour from the cards in hand, those who need the fewest hand-overs first."""
-    seats = [outlook.seat_at(position, turn) for turn in range(len(position.players))]
+    seats = [cure_odds.seat_at(position, turn) for turn in range(len(position.players))]
     able = (s for s in seats if is_in_hand(position, s, color) and _has_time(position, s, color, horizon))
     return sorted(able, key=lambda seat: shares_needed(position, seat, color))
 
@@ -89,7 +89,7 @@ def cure_goal(position: Position, choices: Mapping[Color, Sequence[int]], *, hel
         for seat in seats:
             tasks.append(Discover(color, seat))
             if shares_needed(position, seat, color):
-                tasks += outlook.shares_for(position, seat, color)
+                tasks += cure_odds.shares_for(position, seat, color)
     return Goal(tuple(tasks), stages, len(choices), _all_needed(position, choices), helpers)
 
 
@@ -99,7 +99,7 @@ def _all_needed(position: Position, choices: Mapping[Color, Sequence[int]]) -> f
         return frozenset()
     ((color, seats),) = choices.items()
     cards = [
-        card for seat in range(len(position.players)) for card in outlook.cards_of(position, seat, color)
+        card for seat in range(len(position.players)) for card in cure_odds.cards_of(position, seat, color)
     ]
     least = min(cure_size(position.players[seat].role) for seat in seats)
     return frozenset(cards if len(cards) == least else ())
@@ -107,8 +107,10 @@ def _all_needed(position: Position, choices: Mapping[Color, Sequence[int]]) -> f
 
 def share_goal(position: Position, shares: Sequence[Share], count: int) -> Goal:
     """Make any `count` of these hand-overs. With no cure to show for it, no collected card is spent."""
-    return Goal(tuple(shares), count, count, outlook.all_to_keep(position) | {share.card for share in shares})
+    return Goal(
+        tuple(shares), count, count, cure_odds.all_to_keep(position) | {share.card for share in shares}
+    )
 
 
 def meeting_goal(position: Position, first: int, second: int) -> Goal:
-    return Goal((Meet((first, second)),), 1, 1, outlook.all_to_keep(position))
+    return Goal((Meet((first, second)),), 1, 1, cure_odds.all_to_keep(position))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from pandemic_data.board import City, Event
+from pandemic_data.model.board import City, Event
 from pandemic_search.routes.goals import Task
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import CpSolver, IntVar, LinearExprT, LiteralT
 
-from pandemic_data.board import City, Edition, Event
+from pandemic_data.model.board import City, Edition, Event
 from pandemic_search.routes.frame import FAR, Frame, Place, total
 from pandemic_search.routes.itinerary import HOP_FIRST, HOP_LAST, Means, Trip, Way
 

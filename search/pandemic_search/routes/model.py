@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
-from pandemic_data.board import COLOR_OF, HAND_LIMIT, City, Role, color_of
-from pandemic_data.position import Position, cure_size
-from pandemic_search.routes import outlook
+from pandemic_data.model.board import COLOR_OF, HAND_LIMIT, City, Role, color_of
+from pandemic_data.model.position import Position, cure_size
+from pandemic_search.routes import cure_odds
 from pandemic_search.routes.frame import Frame, Place, chosen, total
 from pandemic_search.routes.goals import Discover, Goal, Meet, Task, involved, shares_needed
 from pandemic_search.routes.itinerary import Itinerary, Merit, Stop
@@ -189,7 +189,7 @@ class Model:
         """The collector gets the cards first, and is handed them only for this cure."""
         position, cp = self.frame.position, self.cp
         shares = [task for task in _shares(goal, cure.player) if COLOR_OF[task.card] is cure.color]
-        own = outlook.cards_of(position, cure.player, cure.color)
+        own = cure_odds.cards_of(position, cure.player, cure.color)
         gone = total(use.flag for card in own for use in self.frame.uses[card])
         size = cure_size(position.players[cure.player].role)
         for stage in self.stages:
@@ -206,11 +206,11 @@ class Model:
         position, uses = self.frame.position, self.frame.uses
         for card_uses in uses.values():
             self.cp.add_at_most_one(use.flag for use in card_uses)
-        winnable = outlook.can_be_won(position)
-        for color in outlook.uncured(position):
+        winnable = cure_odds.can_be_won(position)
+        for color in cure_odds.uncured(position):
             self.cp.add(self._count(cure for cure in cures if cure.color is color) <= 1)
             cards = [card for card in uses if isinstance(card, City) and COLOR_OF[card] is color]
-            spare = outlook.spare(position, color)
+            spare = cure_odds.spare(position, color)
             if winnable and spare < len(cards):
                 self.cp.add(total(use.flag for card in cards for use in uses[card] if use.lost) <= spare)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pandemic_data import rules
-from pandemic_data.board import Color, Role
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.moves import Move
-from pandemic_data.position import Phase, Position
-from pandemic_search.routes import goals, outlook
+from pandemic_data.model.board import Color, Role
+from pandemic_data.model.moves import Move
+from pandemic_data.model.position import Phase, Position
+from pandemic_search.routes import cure_odds, goals
 from pandemic_search.routes.attempts import Attempts
 from pandemic_search.routes.goals import Goal
 from pandemic_search.routes.itinerary import Merit
@@ -46,7 +46,7 @@ def _worth_gathering(prospect: Prospect) -> bool:
 
 
 def _prospects(position: Position, color: Color | None, collector: int | None) -> list[Prospect]:
-    found = outlook.prospects(position, collector)
+    found = cure_odds.prospects(position, collector)
     return [prospect for prospect in found if color in (None, prospect.color)]
 
 
@@ -72,7 +72,7 @@ def plan_route(
         return start.route()
     load_solver()
     attempts = Attempts(start, seconds, WORK * effort)
-    colors = [c for c in outlook.uncured(start.position) if color in (None, c)]
+    colors = [c for c in cure_odds.uncured(start.position) if color in (None, c)]
     best, proved = attempts.cure(colors, collector)
     if best is None:
         hopeful = filter(_worth_gathering, _prospects(start.position, color, collector))
@@ -81,7 +81,7 @@ def plan_route(
             (p for p in hopeful if not goals.is_in_hand(start.position, p.player, p.color)), None
         ):
             count = len(prospect.shares if color else prospect.shares[:SHARES_AHEAD])
-            shares = outlook.shares_for(start.position, prospect.player, prospect.color)
+            shares = cure_odds.shares_for(start.position, prospect.player, prospect.color)
             best, complete = attempts.reach(goals.share_goal(start.position, shares, count))
             proved &= complete
     best = best or start
@@ -91,7 +91,7 @@ def plan_route(
         route,
         optimal=proved and attempts.solved,
         timed_out=not proved and not attempts.refused,
-        winnable=outlook.can_be_won(start.position),
+        winnable=cure_odds.can_be_won(start.position),
         prospects=tuple(prospect for prospect in left if prospect.color not in route.colors),
     )
 
@@ -114,10 +114,10 @@ def plan_meeting(position: Position, first: int, second: int, *, seconds: float 
     shares = [
         share
         for giver, taker in ((first, second), (second, first))
-        for color in outlook.uncured(position)
-        if 0 < outlook.missing(position, taker, color) <= outlook.missing(position, giver, color)
-        for share in outlook.shares_for(position, taker, color)
-        if share.giver == giver and outlook.spare(position, color) >= 0
+        for color in cure_odds.uncured(position)
+        if 0 < cure_odds.missing(position, taker, color) <= cure_odds.missing(position, giver, color)
+        for share in cure_odds.shares_for(position, taker, color)
+        if share.giver == giver and cure_odds.spare(position, color) >= 0
     ]
     exchange = answer(goals.share_goal(position, shares, 1), 1.0) if shares else None
     return replace(route, exchange=exchange if exchange and exchange.handovers else None)
@@ -125,16 +125,18 @@ def plan_meeting(position: Position, first: int, second: int, *, seconds: float 
 
 def _candidate_goals(position: Position) -> Iterator[Goal]:
     """The goals that this turn can serve, the nearest cure first."""
-    horizon = len(outlook.actions_by_turn(position))
+    horizon = len(cure_odds.actions_by_turn(position))
     moves_others = position.current.role is Role.DISPATCHER
-    able = {c: seats for c in outlook.uncured(position) if (seats := goals.collectors(position, c, horizon))}
+    able = {
+        c: seats for c in cure_odds.uncured(position) if (seats := goals.collectors(position, c, horizon))
+    }
     found = []
-    for prospect in outlook.prospects(position):
+    for prospect in cure_odds.prospects(position):
         seats = able.get(prospect.color, [])
         if seats and goals.shares_needed(position, seats[0], prospect.color) <= SHARES_AHEAD:
             found.append(goals.cure_goal(position, {prospect.color: seats[:1]}, helpers=False))
         elif _worth_gathering(prospect) and prospect.missing - len(prospect.shares) <= 1:
-            shares = outlook.shares_for(position, prospect.player, prospect.color)
+            shares = cure_odds.shares_for(position, prospect.player, prospect.color)
             found.append(replace(goals.share_goal(position, shares, 1), helpers=False))
     found.sort(key=lambda goal: (not goal.cures, goal.stages))
     near = {goal.cures[0].color: [goal.cures[0].player] for goal in found if goal.cures}

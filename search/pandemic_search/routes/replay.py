@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 
-from pandemic_data import moves as m
 from pandemic_data import rules
-from pandemic_data.board import (
+from pandemic_data.errors import IllegalError
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
     COLOR_OF,
     HAND_LIMIT,
@@ -17,9 +18,8 @@ from pandemic_data.board import (
     HandCard,
     Unknown,
 )
-from pandemic_data.errors import IllegalError
-from pandemic_data.position import Phase, Position, Result, cure_size
-from pandemic_search.routes import outlook
+from pandemic_data.model.position import Phase, Position, Result, cure_size
+from pandemic_search.routes import cure_odds
 from pandemic_search.routes.goals import Discover, Meet
 from pandemic_search.routes.itinerary import Merit
 from pandemic_search.routes.route import Handover, Meeting, PlannedCure, Route, Share, Turn
@@ -35,7 +35,7 @@ class Replay:
         self.cures: list[PlannedCure] = []
         self.handovers: list[Handover] = []
         self.meeting: Meeting | None = None
-        self._turn_count = len(outlook.actions_by_turn(position))
+        self._turn_count = len(cure_odds.actions_by_turn(position))
 
     @property
     def turns_left(self) -> int:
@@ -67,7 +67,7 @@ class Replay:
         position = self.position
         if position.phase is Phase.ACTIONS and end_actions:
             self.position = replace(position, actions_left=0)
-        elif position.phase is not Phase.OVER and outlook.has_drawn(position):
+        elif position.phase is not Phase.OVER and cure_odds.has_drawn(position):
             self.position = replace(position, phase=Phase.INFECT, epidemics_pending=0, infections_left=1)
         elif position.phase is Phase.FORECAST:
             self.position = replace(position, phase=Phase.ACTIONS)
@@ -99,7 +99,7 @@ class Replay:
         self.position = replace(
             position,
             phase=Phase.ACTIONS,
-            turn=outlook.seat_at(position, 1),
+            turn=cure_odds.seat_at(position, 1),
             turn_number=position.turn_number + 1,
             actions_left=ACTIONS_PER_TURN,
             operations_flight_used=False,
@@ -138,7 +138,7 @@ class Replay:
                 self.play(m.Give(taker, card) if giver == position.turn else m.Take(giver, card))
             case Discover(color, seat):
                 promised = set(_promised(later))
-                cards = sorted(outlook.cards_of(position, seat, color), key=promised.__contains__)
+                cards = sorted(cure_odds.cards_of(position, seat, color), key=promised.__contains__)
                 self.play(m.Cure(tuple(cards[: cure_size(position.current.role)])))
             case Meet(players):
                 self.meeting = Meeting(players, step.cities[0], position.turn_number)
@@ -173,8 +173,8 @@ def _least_useful(position: Position, seat: int, later: Sequence[Step]) -> HandC
     promised = set(_promised(later))
     hand = [card for card in position.players[seat].hand if card not in promised]
     deeds = [step.deed for step in later]
-    vital = outlook.vital_cards(position)
-    kept = outlook.all_to_keep(position)
+    vital = cure_odds.vital_cards(position)
+    kept = cure_odds.all_to_keep(position)
 
     def wanted_for_cure(card: City) -> bool:
         color = COLOR_OF[card]
@@ -186,7 +186,7 @@ def _least_useful(position: Position, seat: int, later: Sequence[Step]) -> HandC
         if not isinstance(card, City):
             return (False, False, 1.5 if isinstance(card, Unknown) else 2.5)
         color = COLOR_OF[card]
-        gathered = 1 + outlook.held(position, seat, color) if card in kept else color not in position.cured
+        gathered = 1 + cure_odds.held(position, seat, color) if card in kept else color not in position.cured
         return (wanted_for_cure(card), card in vital, gathered)
 
     return min(hand or position.players[seat].hand, key=worth)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pandemic_data.board import City, Color
-from pandemic_data.moves import Action, Move
+from pandemic_data.model.board import City, Color
+from pandemic_data.model.moves import Action, Move
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pandemic_data import moves as m
-from pandemic_data.board import City, Role
-from pandemic_data.position import Position
-from pandemic_search.routes import outlook
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import City, Role
+from pandemic_data.model.position import Position
+from pandemic_search.routes import cure_odds
 from pandemic_search.routes.goals import Discover, Meet, Task, involved
 from pandemic_search.routes.itinerary import HOP_LAST, Itinerary, Means, Stop, Trip
 from pandemic_search.routes.route import Share
@@ -93,7 +93,7 @@ def _trip_steps(position: Position, trip: Trip, stop: Stop, cities: Sequence[Cit
         other for other in stop.trips if other.way.means is Means.JOIN and other.way.anchor == trip.pawn
     )
     needed = min([stop.turn, *(other.turns[-1] for other in joiners)])
-    if stop.build_turn is not None and outlook.seat_at(position, stop.build_turn) == trip.pawn:
+    if stop.build_turn is not None and cure_odds.seat_at(position, stop.build_turn) == trip.pawn:
         needed = min(needed, stop.build_turn)
     steps, here = [], cities[trip.pawn]
     for deed in deeds:
@@ -109,7 +109,7 @@ def _trip_steps(position: Position, trip: Trip, stop: Stop, cities: Sequence[Cit
 
 def _hasten(steps: list[Step], position: Position) -> None:
     """Brings drives and tasks forward into their player's idle actions, which leaves time in hand."""
-    room, players = outlook.actions_by_turn(position), len(position.players)
+    room, players = cure_odds.actions_by_turn(position), len(position.players)
     for step in steps:
         room[step.turn] -= is_action(step.deed)
 
@@ -119,7 +119,7 @@ def _hasten(steps: list[Step], position: Position) -> None:
         # A task may also need the station, or the room in a hand, that an earlier step made.
         made_way = (
             isinstance(earlier.deed, Station | m.Airlift)
-            or outlook.seat_at(position, earlier.turn) in step.pawns
+            or cure_odds.seat_at(position, earlier.turn) in step.pawns
         )
         return made_way and not isinstance(step.deed, m.Drive)
 
@@ -140,14 +140,14 @@ def script(position: Position, itinerary: Itinerary) -> list[Step]:
     steps: list[Step] = []
     if itinerary.store:
         turn, event = itinerary.store
-        steps.append(Step(turn, m.Store(event), (), (cities[outlook.seat_at(position, turn)],)))
+        steps.append(Step(turn, m.Store(event), (), (cities[cure_odds.seat_at(position, turn)],)))
     for stop in itinerary.stops:
         for trip in sorted(stop.trips, key=lambda trip: order.get(trip.way.means, 1)):
             steps += _trip_steps(position, trip, stop, cities)
         for trip in stop.trips:
             cities[trip.pawn] = stop.city
         if stop.build_turn is not None:
-            seat = outlook.seat_at(position, stop.build_turn)
+            seat = cure_odds.seat_at(position, stop.build_turn)
             card = None if position.players[seat].role is Role.OPERATIONS_EXPERT else stop.city
             steps.append(Step(stop.build_turn, Station(stop.city, seat, card), (seat,), (stop.city,)))
         if stop.grant:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ortools.sat.python import cp_model
 
-from pandemic_data.position import Position
+from pandemic_data.model.position import Position
 from pandemic_search.routes.goals import Goal
 from pandemic_search.routes.itinerary import Itinerary, Merit
 from pandemic_search.routes.model import Model

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from pandemic_data.board import CITIES, NEIGHBORS, City
-from pandemic_data.moves import Drive, PawnMove, ShuttleFlight
+from pandemic_data.model.board import CITIES, NEIGHBORS, City
+from pandemic_data.model.moves import Drive, PawnMove, ShuttleFlight
 
 
 @cache

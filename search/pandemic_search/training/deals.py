@@ -2,10 +2,10 @@
 
 import random
 
-from pandemic_data.board import SETUP_CUBES, starting_hand_size
-from pandemic_search.kernel.board import ALL_CITIES
-from pandemic_search.kernel.jit import allocate, fields
-from pandemic_search.kernel.state import Game
+from pandemic_data.model.board import SETUP_CUBES, starting_hand_size
+from pandemic_search.kernel.jit.compiler import allocate, fields
+from pandemic_search.kernel.rules.board import ALL_CITIES
+from pandemic_search.kernel.rules.state import Game
 
 # Hard tables come up more often: easy ones are nearly always won, and so teach little.
 _PLAYERS = (2, 2, 3, 3, 4, 4, 4)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pandemic_search.kernel.jit import Floats
+from pandemic_search.kernel.jit.compiler import Floats
 from pandemic_search.training.model import ROW, Pass, matrices, random_weights
 from pandemic_search.training.optimizer import Memory, direction, new_memory
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pandemic_search.kernel.jit import Floats, dtype_of
-from pandemic_search.kernel.network import (
+from pandemic_search.kernel.features.network import (
     FEATURES,
     FIRST,
     GAME_BLOCK,
@@ -11,7 +10,8 @@ from pandemic_search.kernel.network import (
     PLAYER_FEATURES,
     Network,
 )
-from pandemic_search.kernel.worker import Weights
+from pandemic_search.kernel.jit.compiler import Floats, dtype_of
+from pandemic_search.kernel.search.worker import Weights
 
 ROW = 5 * FEATURES + 4 * PLAYER_FEATURES
 _ROLE_FLAGS = 7

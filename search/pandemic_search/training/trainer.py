@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from pandemic_search.kernel.board import ALL_CURED
-from pandemic_search.kernel.jit import Floats, allocate, allocate_many, fields
-from pandemic_search.kernel.self_play import MAX_ROWS, Example, Style, self_play
-from pandemic_search.kernel.worker import Worker, new_worker, set_weights
+from pandemic_search.kernel.jit.compiler import Floats, allocate, allocate_many, fields
+from pandemic_search.kernel.rules.board import ALL_CURED
+from pandemic_search.kernel.search.self_play import MAX_ROWS, Example, Style, self_play
+from pandemic_search.kernel.search.worker import Worker, new_worker, set_weights
 from pandemic_search.training.deals import deal
 from pandemic_search.training.learner import BATCH, Learner
 from pandemic_search.training.model import layers, to_rows

@@ -1,6 +1,6 @@
 import pytest
 
-from pandemic_search.kernel.jit import Record, allocate_many, entry
+from pandemic_search.kernel.jit.compiler import Record, allocate_many, entry
 
 
 class Tally(Record):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pandemic_search.candidates import gather
-from pandemic_search.crew import Crew
-from pandemic_search.kernel import entries
-from pandemic_search.kernel.convert import to_game
+from pandemic_search.expectimax.candidates import gather
+from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.kernel import entrypoints
+from pandemic_search.kernel.rules.convert import to_game
 from pandemic_search.training.model import Pass, layers, random_weights, to_rows
 from pandemic_search.weights import Trained, read_weights
 from support import turn_starts
@@ -50,7 +50,7 @@ def test_scores_updated_move_by_move_equal_scores_from_scratch():
     crew = Crew(read_weights())
     for position in turn_starts(3, 4)[::2]:
         game, beam = to_game(position), crew.lead["beam"]
-        ends = beam["best"][: entries.find_ends(crew.lead, game, 4, 40)].copy()
+        ends = beam["best"][: entrypoints.find_ends(crew.lead, game, 4, 40)].copy()
         for end, log_odds in zip(ends, beam["values"][ends], strict=True):
             game["table"], game["decks"]["actions_left"] = beam["nodes"][end]["table"], 0
             assert crew.weigh(gather([game]))[0] == pytest.approx(1 / (1 + np.exp(-log_odds)), abs=1e-4)

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 from pandemic_data import rules
-from pandemic_data.board import CITIES, Edition
-from pandemic_data.legal import legal_moves
-from pandemic_data.moves import EpidemicCard, Infect
-from pandemic_data.position import Phase
-from pandemic_search.kernel.board import ALL_CITIES, ALL_EVENTS
-from pandemic_search.kernel.chance import infect
-from pandemic_search.kernel.convert import NUMBER, to_game, to_move, to_packed
-from pandemic_search.kernel.jit import allocate, entry
-from pandemic_search.kernel.legal import MoveList, list_infection_events, list_table_moves
-from pandemic_search.kernel.moves import play
-from pandemic_search.kernel.state import LOST, Game
+from pandemic_data.model.board import CITIES, Edition
+from pandemic_data.model.moves import EpidemicCard, Infect
+from pandemic_data.model.position import Phase
+from pandemic_data.rules.legal import legal_moves
+from pandemic_search.kernel.jit.compiler import allocate, entry
+from pandemic_search.kernel.rules.board import ALL_CITIES, ALL_EVENTS
+from pandemic_search.kernel.rules.chance import infect
+from pandemic_search.kernel.rules.convert import NUMBER, to_game, to_move, to_packed
+from pandemic_search.kernel.rules.movegen import MoveList, list_infection_events, list_table_moves
+from pandemic_search.kernel.rules.moves import play
+from pandemic_search.kernel.rules.state import LOST, Game
 from support import TABLES, player, positions, table
 
 

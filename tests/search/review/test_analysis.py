@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from pandemic_data import moves as m
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.log import replay
+from pandemic_data.formats.log import replay
+from pandemic_data.model import moves as m
 from pandemic_search import engine
 from pandemic_search.advice import Budget
-from pandemic_search.review import measure
+from pandemic_search.bench import review_quality
 from pandemic_search.review.analysis import review
 from pandemic_search.review.findings import Label, Obstacle, Source, Verdict
 from support import OPENING, played, table
@@ -164,14 +164,14 @@ def test_it_can_be_stopped():
 
 def test_the_measurements_count_what_they_review():
     shallow, calls = replace(QUICK, nodes=300, depth=0), []
-    own = measure.own_games(2, 0, lambda *call: calls.append(call), shallow, play=shallow)
+    own = review_quality.own_games(2, 0, lambda *call: calls.append(call), shallow, play=shallow)
     assert calls == [(1, 2), (2, 2)]
     total = own.mean_opening + own.mean_luck - own.mean_cost
     assert abs(own.won / 2 - total) <= own.mean_remainder + 1e-9
-    assert measure.time_review(1, 0, lambda *call: None, shallow).mean_turns > 1
+    assert review_quality.time_review(1, 0, lambda *call: None, shallow).mean_turns > 1
 
 
 def test_a_planted_blunder_is_found():
-    planted = measure.planted_turns(1, 2, lambda *call: None, QUICK, rollouts=30)
+    planted = review_quality.planted_turns(1, 2, lambda *call: None, QUICK, rollouts=30)
     assert (planted.found, planted.missed_seeds) == (1, ())
     assert planted.mean_true_cost >= 0.10

@@ -1,11 +1,11 @@
 import pytest
 
-from pandemic_data import moves as m
-from pandemic_data.board import City, Unknown
 from pandemic_data.errors import IllegalError
-from pandemic_data.log import replay
-from pandemic_data.position import Phase
-from pandemic_search.candidates import position_after
+from pandemic_data.formats.log import replay
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import City, Unknown
+from pandemic_data.model.position import Phase
+from pandemic_search.expectimax.candidates import position_after
 from pandemic_search.review.findings import Obstacle, Source
 from pandemic_search.review.retry import before_turn
 from pandemic_search.review.stretches import Cards, Choice, Unjudged, stretches

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from pandemic_data import moves as m
-from pandemic_data.board import City, Color, Edition, Event
 from pandemic_data.errors import IllegalError, NoAnswerError
-from pandemic_data.position import Phase, Position
-from pandemic_search.routes import outlook
-from pandemic_search.routes.measure import is_legal
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import City, Color, Edition, Event
+from pandemic_data.model.position import Phase, Position
+from pandemic_search.bench.route_quality import is_legal
+from pandemic_search.routes import cure_odds
 from pandemic_search.routes.planner import first_turns, load_solver, plan_meeting, plan_route
 from support import after, cards, player, positions, table
 
@@ -297,11 +297,11 @@ def test_first_turns_set_up_the_meeting():
 
 def test_the_outlook_leaves_out_cards_that_the_route_spends():
     position = table(player("medic", "karachi", BLACK5, "chicago paris"), FAR)
-    assert outlook.prospect(position, Color.BLUE).held == 2
+    assert cure_odds.prospect(position, Color.BLUE).held == 2
     assert next(p for p in plan(position).prospects if p.color is Color.BLUE).held == 1
 
 
 def test_or_tools_is_not_loaded_until_a_solve():
-    code = "import sys, pandemic_advisor.views.route, pandemic_search.routes.planner\n"
+    code = "import sys, pandemic_advisor.terminal.views.route, pandemic_search.routes.planner\n"
     code += "print('ortools' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,1 +1,0 @@
-"""Thinking in the background, and putting its results into words."""

@@ -1,0 +1,1 @@
+"""Measures the prompt, and reports every part of the benchmark."""

@@ -1,0 +1,233 @@
+"""Types logs into the prompt as a practised player would, and counts the keys."""
+
+import random
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from pandemic_advisor.grammar.cursor import Vocabulary
+from pandemic_advisor.grammar.suggestions import swapped
+from pandemic_advisor.session.adviser import Adviser
+from pandemic_advisor.session.saving import GameFile
+from pandemic_advisor.session.session import Session
+from pandemic_advisor.wording.text import LETTER
+from pandemic_data.errors import PandemicError
+from pandemic_data.formats.files import read_text
+from pandemic_data.formats.log import Game, Step, replay
+from pandemic_data.formats.names import STANDARD
+from pandemic_data.formats.notation import format_entry
+from pandemic_data.model import entries as e
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import EPIDEMIC, City, Edition, Role, color_of
+from pandemic_data.model.position import Phase, Position
+from pandemic_data.rules.setup import Need, need
+
+VOCABULARY = Vocabulary(STANDARD)
+
+
+def _short(position: Position, *things: StrEnum | int | None) -> str:
+    """Names by their first three letters, or four for San Francisco and Santiago. A number is a seat."""
+    named = (position.players[t].role if isinstance(t, int) else t for t in things if t is not None)
+    return " ".join("e" if t is EPIDEMIC else VOCABULARY.shortest(t, position.edition) for t in named)
+
+
+def _action(move: m.Action, position: Position) -> str:
+    here, hand = position.current.city, position.current.hand
+    match move:
+        case m.PawnMove(pawn, to):
+            verb = {"direct": "f ", "charter": "ch "}.get(move.verb, "")
+            who = "" if pawn == position.turn else f"@{_short(position, pawn)} "
+            return f"{who}{verb}{_short(position, to)}"
+        case m.OperationsFlight(to, card):
+            return f"o {_short(position, to, card)}"
+        case m.Build(remove):
+            return f"b {_short(position, remove)}"
+        case m.Treat(color):
+            return "t" if len(position.cubes.at(here)) == 1 else f"t:{LETTER[color].lower()}"
+        case m.ShareKnowledge(player, card):
+            verb, giver = ("g", position.turn) if isinstance(move, m.Give) else ("tk", player)
+            named = position.players[giver].role is Role.RESEARCHER
+            crowded = sum(each.city is here for each in position.players) > 2
+            return f"{verb} {_short(position, player if crowded else None, card if named else None)}"
+        case m.Cure(cards) if set(cards) <= set(hand):
+            spare = [
+                c
+                for c in hand
+                if isinstance(c, City) and color_of(c) is color_of(cards[0]) and c not in cards
+            ]
+            return f"c keep {_short(position, *spare)}" if spare else "c"
+        case m.Cure(cards):
+            return f"c {_short(position, *cards)}"
+        case m.Store(event):
+            return f"s {_short(position, event)}"
+
+
+def short_form(entry: e.Entry, position: Position) -> str:
+    """An entry as the guide teaches it, at the stage where it needs no verb."""
+    if isinstance(entry, m.Action):
+        return _action(entry, position).strip()
+    match entry:
+        case e.New(epidemics, True, Edition.SECOND, False):
+            return str(epidemics)
+        case e.AddPlayer(role, hand):
+            return _short(position, role, *hand)
+        case e.First(seat):
+            return f"{'first ' * (need(position) is not Need.FIRST)}{_short(position, seat)}"
+        case e.Pass():
+            return "p"
+        case m.Draw(cards) if cards:
+            return _short(position, *sorted(cards, key=lambda card: card is EPIDEMIC))
+        case m.EpidemicCard(city):
+            return _short(position, city)
+        case m.Infect(cities):
+            return _short(position, *cities)
+        case m.Discard(_, card):
+            return f"x {_short(position, card)}"
+        case m.Airlift(pawn, to, by=None):
+            return f"air {_short(position, None if pawn == position.turn else pawn, to)}"
+        case m.GovernmentGrant(city, remove, by=None):
+            return f"gov {_short(position, city, remove)}"
+        case m.OneQuietNight(by=None):
+            return "oqn"
+        case m.ResilientPopulation(city, by=None):
+            return f"rp {_short(position, city)}"
+        case m.ForecastSeen(cities):
+            return f"seen {_short(position, *cities)}"
+        case m.Arrange(order):
+            return f"{'for ' * (position.phase is not Phase.FORECAST)}{_short(position, *order)}"
+    return format_entry(entry, position)
+
+
+def _line_key(step: Step) -> object:
+    """Steps in a row with the same key go on one line."""
+    if isinstance(step.entry, m.Action | e.Pass | m.Infect):
+        return step.before.turn_number, step.before.phase
+    return "draw" if isinstance(step.entry, m.Draw | m.EpidemicCard) else step.line
+
+
+def _implied(step: Step, game: Game) -> bool:
+    """The first player that this step names is the one whom the cards would choose anyway."""
+    return game.mend(step.line, None).position == game.position
+
+
+def _run_together(line: str) -> str:
+    def join(match: re.Match[str]) -> str:
+        words = match[0].split()
+        return "".join(words) if VOCABULARY.apart("".join(words), Edition.SECOND) == words else match[0]
+
+    return re.sub(r"\b[a-z]{3}( [a-z]{3}\b)+", join, line)
+
+
+def typed_lines(game: Game, *, spaces: bool = True) -> list[str]:
+    """The lines that enter this game. Without `spaces`, three-letter names in a row are run together."""
+    lines, after_actions = list[str](), False
+    needed = [step for step in game.steps if not (isinstance(step.entry, e.First) and _implied(step, game))]
+    for _, group in groupby(needed, _line_key):
+        steps = list(group)
+        first = steps[0]
+        if isinstance(first.entry, m.Draw) and first.entry.cards and first.before.actions_left:
+            lines.append(f"{lines.pop()} p" if after_actions else "p")
+        words = (short_form(step.entry, step.before) for step in steps)
+        runs = [(word, len(list(run))) for word, run in groupby(words)]
+        lines.append(" ".join(word * n if word == "t" else " ".join([word] * n) for word, n in runs))
+        after_actions = isinstance(first.entry, m.Action)
+    return lines if spaces else [*map(_run_together, lines)]
+
+
+@contextmanager
+def _scratch_session() -> Iterator[Session]:
+    """A session whose game is saved in a folder that goes away with it."""
+    with TemporaryDirectory() as folder, closing(GameFile(Path(folder) / "game.log")) as file:
+        yield Session(Game(), file, VOCABULARY, Adviser(background=False))
+
+
+def _type(session: Session, line: str) -> int:
+    if session.submit(line).refused:
+        raise AssertionError(f"The prompt refused {line!r} after:\n{session.game.text}")
+    return len(line) + 1
+
+
+def _same_table(one: Game, other: Game) -> bool:
+    return one.position == other.position and not one.unfit
+
+
+def _typos(game: Game, rng: random.Random) -> Iterator[tuple[Game, Step, City, City]]:
+    """The game with one infection card of its first half typed as another that the rules let pass."""
+    steps = [step for step in game.steps[: len(game.steps) // 2 + 1] if isinstance(step.entry, m.Infect)]
+    for _ in range(200):
+        step = rng.choice(steps)
+        assert isinstance(step.entry, m.Infect)
+        right, wrong = rng.choice(step.entry.cities), rng.choice(list(City))
+        try:
+            mistyped = game.mend(step.line, swapped(step.entry, right, wrong))
+        except PandemicError:
+            continue
+        if wrong is not right:
+            yield mistyped, step, wrong, right
+
+
+def _mending_keys(session: Session, rng: random.Random) -> int:
+    """Plant an old typo, play on for as long as it goes unnoticed, and mend it."""
+    game = session.game
+    mistyped, step, wrong, right = next(_typos(game, rng))
+    noticed = mistyped.unfit[0].line if mistyped.unfit else len(game.lines) + 1
+    session.game = mistyped.until(noticed)
+    keys = _type(session, f"fix {_short(game.position, wrong, right)}")
+    for number, offer in enumerate(session.offers, 1):
+        if offer.lines[0].startswith("fix") and offer.lines[0].endswith(f" {step.line}"):
+            keys += _type(session, str(number))
+    if not _same_table(session.game, game.until(noticed)):
+        raise AssertionError(f"The typo in line {step.line} was not mended:\n{session.game.text}")
+    return keys
+
+
+@dataclass(frozen=True)
+class KeyCount:
+    """Enter counts as a key. `setups` and `mends` have one count for each game."""
+
+    turns: int
+    turn_keys: int
+    setups: tuple[int, ...]
+    mends: tuple[int, ...]
+
+    @property
+    def per_turn(self) -> float:
+        return self.turn_keys / self.turns
+
+    def __str__(self) -> str:
+        return (
+            f"{len(self.setups)} games, {self.turns} turns: {self.per_turn:.1f} keys a turn; "
+            f"set-up {mean(self.setups):.0f} (at most {max(self.setups)}); "
+            f"an old typo {mean(self.mends):.0f} (at most {max(self.mends)})"
+        )
+
+
+def count_keys(logs: Iterable[str], *, spaces: bool = False) -> KeyCount:
+    """Type each log in short forms, never using a plan's number, and check that the same game results."""
+    turns, turn_keys, setups, mends = 0, 0, [], []
+    for seed, game in enumerate(map(replay, logs)):
+        with _scratch_session() as session:
+            setups.append(0)
+            for line in typed_lines(game, spaces=spaces):
+                if session.game.position.phase is Phase.SETUP or line.startswith("first "):
+                    setups[-1] += _type(session, line)
+                else:
+                    turn_keys += _type(session, line)
+            if not _same_table(session.game, game):
+                raise AssertionError(f"The short forms gave another game:\n{session.game.text}")
+            turns += game.position.turn_number
+            mends.append(_mending_keys(session, random.Random(seed)))
+    return KeyCount(turns, turn_keys, tuple(setups), tuple(mends))
+
+
+if __name__ == "__main__":
+    texts = [read_text(Path(path)) for path in sys.argv[1:]] or sys.exit("Name the game logs to type.")
+    print("Names run together:", count_keys(texts))
+    print("With every space:  ", count_keys(texts, spaces=True))

@@ -1,0 +1,154 @@
+"""Runs each part of the benchmark with a progress bar, and prints what it found."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from statistics import fmean, median
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import Progress, track
+from rich.table import Table
+
+from pandemic_advisor.bench.keystrokes import count_keys
+from pandemic_advisor.cli.main import DEMO
+from pandemic_data.formats.files import read_text
+from pandemic_search.advice import Budget
+from pandemic_search.bench import figures
+from pandemic_search.bench import route_quality as route_figures
+from pandemic_search.bench.games import Deal, Record, deals, play_all
+from pandemic_search.bench.risk_timing import risk_seconds
+from pandemic_search.bench.speed import search_speeds
+
+CONSOLE = Console(highlight=False, soft_wrap=True)
+T = TypeVar("T")
+
+
+def _tracked(items: Iterable[T], total: int, label: str) -> Iterable[T]:
+    return track(items, label, total, transient=True, console=Console(stderr=True), refresh_per_second=1)
+
+
+def _rate(estimate: figures.Estimate) -> str:
+    return f"{100 * estimate.value:.1f} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
+
+
+def _lead(estimate: figures.Estimate) -> str:
+    return f"{100 * estimate.value:+.1f} ± {100 * (estimate.high - estimate.value):.1f}"
+
+
+def _summary(name: str, records: Sequence[Record]) -> None:
+    seconds = [turn for record in records for turn in record.seconds.values()]
+    rate = sum(record.positions for record in records) / sum(seconds)
+    endings = ", ".join(f"{n} {end}" for end, n in Counter(r.result for r in records).most_common())
+    CONSOLE.print(
+        f"{name}: {1000 * fmean(seconds):.1f} ms a turn, {1000 * figures.percentile_99(seconds):.1f} at the"
+        f" 99th percentile; {rate:,.0f} positions a second\n"
+        f"  endings: {endings}\n"
+        f"  stated win chances are off by {100 * figures.miscalibration(records):.1f} points"
+    )
+
+
+def strength(
+    games: Sequence[Deal], budget: Budget, rival: Budget | None, jobs: int, weights: Path | None
+) -> None:
+    ours = list(_tracked(play_all(games, budget, jobs, weights), len(games), "Playing"))
+    theirs = list(_tracked(play_all(games, rival, jobs, weights), len(games), "The rival")) if rival else []
+    columns = ["Players", "Epidemics", "Games", "Won, % (95%)", *(["Rival won", "Lead"] if rival else [])]
+    table = Table(*columns, box=None)
+    cells = sorted({(deal.players, deal.epidemics) for deal in games})
+    for cell in [*cells, ("all", "all")]:
+        mine, other = (
+            [r for r in records if cell not in cells or cell == (r.deal.players, r.deal.epidemics)]
+            for records in (ours, theirs)
+        )
+        versus = (
+            (f"{100 * figures.win_rate(other).value:.1f}", _lead(figures.lead(mine, other))) if rival else ()
+        )
+        table.add_row(*map(str, cell), str(len(mine)), _rate(figures.win_rate(mine)), *versus)
+    CONSOLE.print(table)
+    CONSOLE.print(f"Won with the luck taken out: {_rate(figures.mean_of([r.without_luck() for r in ours]))}")
+    _summary("Engine", ours)
+    if rival:
+        _summary("Rival", theirs)
+        CONSOLE.print(f"Lead with the luck taken out: {_lead(figures.lead(ours, theirs, luck=False))}")
+
+
+def speed() -> None:
+    positions = route_figures.turn_starts([read_text(DEMO)])
+    threads = (1, 2) if (os.cpu_count() or 1) > 1 else (1,)
+    one, *others = search_speeds(_tracked(positions, len(positions), "Searching"), threads)
+    CONSOLE.print(f"Signature: {one.positions}")
+    CONSOLE.print(f"One thread: {one.positions / one.seconds:,.0f} positions a second")
+    for two in others:
+        CONSOLE.print(f"Two threads: {one.seconds / two.seconds:.2f} times that")
+
+
+def logs(games: int, seed: int) -> list[str]:
+    """Games that the advisor plays itself, taking the nine tables in turn."""
+    played = play_all(deals(games, seed)[:games], Budget(nodes=5000, threads=1, routes=False), 1)
+    return [record.log for record in _tracked(played, games, "Playing")]
+
+
+def prompt(games: Sequence[str]) -> None:
+    from pandemic_advisor.bench import latency
+
+    for label, spaces in (("Keys, names run together", False), ("Keys, with every space", True)):
+        CONSOLE.print(f"{label}: {count_keys(_tracked(games, len(games), 'Typing'), spaces=spaces)}")
+    seconds = [time for log in _tracked(games, len(games), "Working out risks") for time in risk_seconds(log)]
+    CONSOLE.print(
+        f"Exact risk: median {1000 * median(seconds):.1f} ms,"
+        f" 99th percentile {1000 * figures.percentile_99(seconds):.1f} ms, of {len(seconds)}"
+    )
+    with CONSOLE.status("Timing the prompt through a whole game"):
+        timed = latency.measure(max(games, key=len))
+    CONSOLE.print(*timed.lines(), sep="\n")
+
+
+def routes(games: Sequence[str]) -> None:
+    positions = route_figures.turn_starts(games)
+    survey = route_figures.survey(_tracked(positions, len(positions), "Planning"))
+    CONSOLE.print(
+        f"Routes: {survey.legal} of {survey.positions} legal, {survey.optimal} proved optimal,"
+        f" {survey.timed_out} timed out; median {1000 * survey.median_seconds:.0f} ms,"
+        f" 99th percentile {1000 * survey.p99_seconds:.0f} ms"
+    )
+    endgames = list(route_figures.endgames(positions))
+    found = route_figures.agreement(_tracked(endgames, len(endgames), "Searching exhaustively"))
+    CONSOLE.print(
+        f"Against exhaustive search: {found.matched} of {found.positions} match"
+        f" ({found.matched_with_cure} of {found.with_cure} where a cure is possible),"
+        f" {found.claimed_better} claim better; {found.too_large} more were too large to search"
+    )
+
+
+def review(games: int, seed: int) -> None:
+    from pandemic_search.bench import review_quality
+
+    timing = _with_progress(review_quality.time_review, max(1, games // 8), seed, "Reviewing careless games")
+    CONSOLE.print(
+        f"Reviews of {timing.games} careless games of {timing.mean_turns:.0f} turns:"
+        f" mean {timing.mean_seconds:.1f} s, longest {timing.most_seconds:.1f} s"
+    )
+    planted = _with_progress(review_quality.planted_turns, games, seed, "Planting bad turns")
+    CONSOLE.print(
+        f"Planted turns: {planted.found} of {planted.games} among the three costliest, {planted.first} first;"
+        f" mean cost {100 * planted.mean_true_cost:.1f} by rollouts,"
+        f" {100 * planted.mean_stated_cost:.1f} stated"
+    )
+    own = _with_progress(review_quality.own_games, games, seed, "Reviewing its own games")
+    CONSOLE.print(
+        f"Own games: won {own.won} of {own.games};"
+        f" {own.mistakes} of {own.turns} turns called a mistake or worse\n"
+        f"  means: opening chance {100 * own.mean_opening:.1f}, cost {100 * own.mean_cost:.1f},"
+        f" luck {100 * own.mean_luck:+.1f} ± {100 * own.luck_margin:.1f},"
+        f" remainder {100 * own.mean_remainder:.1f}; longest review {own.most_seconds:.1f} s"
+    )
+
+
+def _with_progress(
+    run: Callable[[int, int, Callable[[int, int], None]], T], games: int, seed: int, label: str
+) -> T:
+    with Progress(transient=True, console=Console(stderr=True), refresh_per_second=1) as progress:
+        task = progress.add_task(label, total=games)
+        return run(games, seed, lambda done, _: progress.update(task, completed=done))

@@ -1,0 +1,118 @@
+"""The `train` and `calibrate` commands, which make a weights file."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+from rich.progress import MofNCompleteColumn, Progress, track
+
+from pandemic_advisor.cli.bench import Jobs
+from pandemic_advisor.cli.options import Nodes, Seed
+from pandemic_data.errors import PandemicError
+from pandemic_search.advice import Budget
+from pandemic_search.training.stage import Stage
+
+if TYPE_CHECKING:
+    from pandemic_search.training.trainer import Run
+
+_SAVE_EVERY = 180  # seconds
+_RECENT_ROUNDS = 40
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Where the run is kept. A run found there goes on.")],
+    games: Annotated[
+        int | None,
+        typer.Option(min=1, help="Games in this stage. Leave it out to finish one that was stopped."),
+    ] = None,
+    rate: Annotated[float, typer.Option(min=0, help="The learning rate at the stage's start.")] = Stage.rate,
+    final_rate: Annotated[float, typer.Option(min=0, help="And at its end.")] = Stage.final_rate,
+    width: Annotated[int, typer.Option(min=1, max=64, help="The players' beam.")] = Stage.width,
+    memory: Annotated[float, typer.Option(min=0, max=1, help="Lambda of TD(lambda).")] = Stage.memory,
+    reuse: Annotated[float, typer.Option(min=1, help="Times each position is learnt from.")] = Stage.reuse,
+    threads: Annotated[int | None, typer.Option(min=1, max=256, help="All cores if left out.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For a new run.")] = 0,
+) -> None:
+    """Teach a value network by self-play, from nothing."""
+    from pandemic_search.training.checkpoint import read_checkpoint
+    from pandemic_search.training.learner import Learner
+    from pandemic_search.training.trainer import Run
+    from pandemic_search.training.trainer import train as run_stage
+
+    checkpoint = folder / "checkpoint.npz"
+    run = read_checkpoint(checkpoint) if checkpoint.exists() else Run(seed, Learner.fresh(seed))
+    if games:
+        run.begin(Stage(games, rate, final_rate, width, memory=memory, reuse=reuse))
+    if run.games == run.planned:
+        raise PandemicError("There is no stage to finish. Start one with --games, such as --games 100000.")
+    _save(folder, run)  # a folder that cannot be written should fail now, not minutes in
+    saved = time.monotonic()
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
+        task = progress.add_task("Compiling", total=run.planned, completed=run.games)
+        for point in run_stage(run, threads or os.cpu_count() or 1):
+            won = fmean(point.won for point in run.curve[-_RECENT_ROUNDS:])
+            progress.update(task, completed=point.games, description=f"Lately won {won:.1%}")
+            if time.monotonic() - saved > _SAVE_EVERY or point.games == run.planned:
+                _save(folder, run)
+                saved = time.monotonic()
+                progress.console.print(f"Saved at {point.games:,} games; lately won {won:.1%}")
+    typer.echo(f"The weights are in {folder / 'weights.npz'}. Try them with `bench --weights`.")
+
+
+def _save(folder: Path, run: "Run") -> None:
+    from pandemic_search.training.checkpoint import write_checkpoint
+    from pandemic_search.weights import write_weights
+
+    _replace(folder / "checkpoint.npz", lambda file: write_checkpoint(file, run))
+    _replace(folder / "weights.npz", lambda file: write_weights(file, run.trained()))
+    rows = [
+        "games,seconds,won,error",
+        *(f"{p.games},{p.seconds:.1f},{p.won},{p.error:.4f}" for p in run.curve),
+    ]
+    _replace(folder / "curve.csv", lambda file: file.writelines(f"{row}\n".encode() for row in rows))
+
+
+def _replace(path: Path, write: Callable[[BinaryIO], None]) -> None:
+    """A run stopped in the middle of a save still has the save before."""
+    draft = path.with_suffix(".part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            write(file)
+        draft.replace(path)
+    except OSError as error:
+        raise PandemicError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def calibrate(
+    weights: Annotated[Path, typer.Argument(help="A weights file, which is rewritten with the result.")],
+    games: Annotated[int, typer.Option(min=1, max=100_000, help="For each of the nine tables.")] = 40,
+    nodes: Nodes = 50_000,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+) -> None:
+    """Fit a network's stated win chances to the results of the full search."""
+    from pandemic_search import calibration
+    from pandemic_search.bench.games import deals, play_all
+    from pandemic_search.weights import Trained, read_weights, write_weights
+
+    old = read_weights(weights)
+    # A quarter of the games leave the events out, as some tables do.
+    dealt = deals(games - games // 4, seed) + deals(games // 4, seed + games, events=False)
+    with tempfile.TemporaryDirectory() as folder:
+        raw = Path(folder, "uncalibrated.npz")
+        _replace(raw, lambda file: write_weights(file, Trained(old.weights, old.recipe)))
+        played = play_all(
+            dealt, Budget(nodes=nodes, threads=1, routes=False), jobs or os.cpu_count() or 1, raw
+        )
+        records = list(track(played, "Playing", len(dealt), refresh_per_second=1))
+    turns = [(t.stated, t.cards_left, r.without_luck(i)) for r in records for i, t in enumerate(r.turns)]
+    recipe = {**old.recipe, "calibration": {"games": games, "nodes": nodes, "seed": seed}}
+    new = Trained(old.weights, recipe, calibration.fit(turns))
+    _replace(weights, lambda file: write_weights(file, new))
+    typer.echo(f"Won {fmean(record.won for record in records):.1%}. Factors: {new.calibration.factors}")

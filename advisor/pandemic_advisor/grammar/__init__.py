@@ -1,0 +1,1 @@
+"""How a typed line is read, completed and second-guessed."""

@@ -1,0 +1,133 @@
+"""What the prompt expects next, which decides what a word without a verb means."""
+
+from enum import Enum, auto
+from functools import lru_cache
+
+from pandemic_advisor.grammar.corrections import open_question, question_text
+from pandemic_advisor.wording.text import counted, listed, role_name
+from pandemic_data.formats.log import Game
+from pandemic_data.model.board import HAND_LIMIT, SETUP_CUBES, Role, Unknown
+from pandemic_data.model.position import Phase, Position
+from pandemic_data.rules.legal import legal_actions
+from pandemic_data.rules.setup import Need, first_players, need, players_expected
+
+
+class Stage(Enum):
+    NEW = auto()
+    SETUP = auto()
+    FIRST = auto()
+    QUESTIONS = auto()
+    ACTIONS = auto()
+    DRAW = auto()
+    EPIDEMIC = auto()
+    DISCARD = auto()
+    INFECT = auto()
+    FORECAST = auto()
+    OVER = auto()
+
+
+_BY_PHASE = {Phase.EPIDEMIC_CARD: Stage.EPIDEMIC, Phase.FORECAST: Stage.FORECAST, Phase.OVER: Stage.OVER}
+
+
+def stage_of(game: Game) -> Stage:
+    position = game.position
+    if position.phase is Phase.SETUP:
+        return {Need.NEW: Stage.NEW, Need.FIRST: Stage.FIRST, None: Stage.SETUP}.get(
+            need(position), Stage.SETUP
+        )
+    if position.phase in _BY_PHASE:
+        return _BY_PHASE[position.phase]
+    if open_question(game):
+        return Stage.QUESTIONS
+    if position.over_limit:
+        return Stage.DISCARD
+    if position.phase is Phase.ACTIONS:
+        return Stage.ACTIONS if position.actions_left else Stage.DRAW
+    return Stage.INFECT
+
+
+def label(game: Game) -> str:
+    """The word in front of the cursor."""
+    stage, position = stage_of(game), game.position
+    if stage is Stage.ACTIONS:
+        return f"{role_name(position, position.turn)} {position.actions_left}"
+    return {Stage.NEW: "epidemics", Stage.QUESTIONS: "join", Stage.SETUP: "set-up"}.get(
+        stage, stage.name.lower()
+    )
+
+
+def expectation(game: Game) -> str:
+    """One sentence on what to type. Words between backquotes are to be typed as they stand."""
+    position = game.position
+    match stage_of(game):
+        case Stage.NEW:
+            return "How many epidemics: `4`, `5` or `6`? For a game under way: `join 5`"
+        case Stage.SETUP:
+            return _setup_expectation(game)
+        case Stage.FIRST:
+            return f"Who starts? One of the {listed(role_name(position, i) for i in first_players(position))}"
+        case Stage.QUESTIONS:
+            question = open_question(game)
+            return question_text(question, game) if question else ""
+        case Stage.ACTIONS:
+            return _action_expectation(position)
+        case Stage.DRAW if position.cards_left < 2:
+            return "The player deck has run out: `draw` ends the game"
+        case Stage.DRAW:
+            return "The two player cards: `tai mil` or `taimil`; with an epidemic, `tai e` + its city"
+        case Stage.EPIDEMIC:
+            return "Epidemic: which city is the bottom infection card?"
+        case Stage.DISCARD:
+            seat = position.over_limit[0]
+            extra = counted(len(position.players[seat].hand) - HAND_LIMIT, "card")
+            return f"The {role_name(position, seat)} has {extra} too many: `x` and the card. `?` advises"
+        case Stage.INFECT:
+            flips = counted(position.infections_left, "infection card")
+            if game.decision.phase is Phase.EPIDEMIC:
+                return f"Before you shuffle: `rp` and a city? (`?` advises.) Then {flips}"
+            return f"Flip {flips} and type the {'city' if position.infections_left == 1 else 'cities'}"
+        case Stage.FORECAST if position.forecast:
+            return "The six cards in their new order, top first. `?` advises"
+        case Stage.FORECAST:
+            return "The six cards as you found them, or `for` and their new order"
+        case Stage.OVER:
+            return "The game is over. `review` goes through it, `u` undoes, `quit` leaves"
+
+
+_REMINDERS = {
+    "treat": "`t` treat",
+    "direct": "`f` fly",
+    "charter": "`ch` charter",
+    "operations-flight": "`o` fly from here",
+    "build": "`b` build",
+    "give": "`g` give",
+    "take": "`tk` take",
+    "cure": "`c` cure",
+    "store": "`s` store",
+}
+
+
+@lru_cache(maxsize=1)
+def _action_expectation(position: Position) -> str:
+    """Only the actions that are possible here."""
+    verbs = {action.verb for action in legal_actions(position)}
+    if any(isinstance(card, Unknown) for card in position.current.hand):
+        verbs.add("direct")
+    forms = ["a city", *(form for verb, form in _REMINDERS.items() if verb in verbs)]
+    forms += ["`@` move a pawn"] * (position.current.role is Role.DISPATCHER)
+    return f"{counted(position.actions_left, 'action')}: {', '.join(forms)}, `p` pass, `?` advice, `help`"
+
+
+def _setup_expectation(game: Game) -> str:
+    position = game.position
+    number = len(position.players) + 1
+    if position.joining:
+        player = f"Player {number}'s role and hand, such as `med mos man`"
+        turn = "whose turn it is, the player cards left and the epidemics drawn: `med 31 2`"
+        return player if number < 3 else f"Player {number}, or else {turn}" if number < 5 else f"Now {turn}"
+    if need(position) is Need.PLAYER:
+        if expected := players_expected(position):
+            return f"Player {number} of {expected}: role and {counted(len(position.players[0].hand), 'card')}"
+        return "A player's role and cards, three letters each: `med mos man` (`_` if hidden)"
+    left = SETUP_CUBES[position.infections_done :]
+    return f"{counted(len(left), 'infection card')} as flipped, for {' '.join(map(str, left))} cubes"

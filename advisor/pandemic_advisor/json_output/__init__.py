@@ -1,0 +1,1 @@
+"""Answers as JSON, for `--json` and the Python API alike."""

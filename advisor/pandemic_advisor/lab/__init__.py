@@ -1,1 +1,0 @@
-"""Commands to measure and retrain. Each imports the search only when it runs, so `--help` is quick."""

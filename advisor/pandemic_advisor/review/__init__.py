@@ -1,1 +1,0 @@
-"""The review of a game: its wording, its views and its command."""

@@ -1,0 +1,1 @@
+"""The prompt in a terminal: the full screen, or plain lines without one."""

@@ -1,0 +1,131 @@
+"""Where the prompt starts: on a terminal with the full screen, and otherwise line by line in plain text."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from pandemic_advisor.grammar.cursor import Vocabulary
+from pandemic_advisor.grammar.stage import expectation
+from pandemic_advisor.session import editing, help, library, questions, reviewing  # noqa: F401 (they add commands)
+from pandemic_advisor.session.adviser import Adviser
+from pandemic_advisor.session.saving import GameFile
+from pandemic_advisor.session.session import STOPPED, Session, answer
+from pandemic_advisor.wording.echo import keyed
+from pandemic_advisor.wording.text import ALARM, make_console, use_names
+from pandemic_data.formats.files import load_names
+from pandemic_data.formats.log import Game, replay
+from pandemic_data.formats.names import STANDARD, Names
+from pandemic_data.formats.notation import MAX_LINE
+from pandemic_search.advice import Budget
+
+WELCOME = """\
+Tell me what happens on your table, and ask when you want advice.
+Three letters name a city, card or role. `u` undoes; `help` lists the rest.
+For a variant, add `no-events` or `first-edition` to the number of epidemics."""
+DEMO_WELCOME = """\
+A game in progress, yours to try.
+`?` asks for plans, `why 2` explains one, and `1` plays the first.
+With no decks at hand, make the cards up: Tab lists those that could come."""
+
+
+def play(path: Path | None = None, *, names: Path | None = None, budget: Budget | None = None) -> None:
+    """Go on with a log or start it. With no path, start a game among the saved ones."""
+    known = _names(names)
+    game, file = library.open_game(path, known) if path else (Game(), library.new_file())
+
+    def greet(session: Session) -> None:
+        library.recall(session)
+        if not game.steps:
+            session.say(Text("Pandemic advisor", "bold"), keyed(WELCOME))
+        if not path:
+            library.offer_to_resume(session)
+
+    _run(game, file, known, budget, greet)
+
+
+def demo(text: str, *, names: Path | None = None, budget: Budget | None = None) -> None:
+    """Open a copy of a log."""
+
+    def greet(session: Session) -> None:
+        session.say(keyed(DEMO_WELCOME))
+
+    known = _names(names)
+    _run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet)
+
+
+def games() -> None:
+    console = make_console()
+    for shown in library.listing(library.saved_games()):
+        console.print(shown, soft_wrap=isinstance(shown, Text))
+
+
+def _names(path: Path | None) -> Names:
+    names = load_names(path) if path else STANDARD
+    use_names(names.local)
+    return names
+
+
+def _run(
+    game: Game, file: GameFile, names: Names, budget: Budget | None, greet: Callable[[Session], None]
+) -> None:
+    console = make_console()
+    on_screen = sys.stdin.isatty() and console.is_terminal and not console.is_dumb_terminal
+    notify: Callable[[Text], None] = console.print
+    adviser = Adviser(budget, background=on_screen, notify=lambda news: notify(news))
+    session = Session(game, file, Vocabulary(names), adviser, budget)
+    try:
+        greet(session)
+        if on_screen:
+            from pandemic_advisor.terminal.full_screen import Terminal
+
+            terminal = Terminal(session)
+            notify = terminal.notify
+            terminal.run()
+        else:
+            _plain(session, console)
+    finally:
+        adviser.close()
+        session.file.close()
+        if session.unsaved:
+            console.print(Text("This game could not be saved. Here is its log, to copy into a file:", ALARM))
+            console.print(session.game.text, soft_wrap=True)
+        elif session.file.exists:
+            console.print(f"The game is saved in {session.file.path}", soft_wrap=True)
+
+
+def _lines() -> Iterator[str]:
+    """Standard input, without ever holding more of a line than it takes to refuse it."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    while True:
+        try:
+            line = piece = sys.stdin.readline(MAX_LINE + 1)
+            if not line:
+                return
+            yield line.rstrip("\n")
+            while piece and not piece.endswith("\n"):
+                piece = sys.stdin.readline(io.DEFAULT_BUFFER_SIZE)
+        except KeyboardInterrupt:
+            print(f"{STOPPED} Type quit to leave.")
+
+
+def _plain(session: Session, console: Console) -> None:
+    for shown in session.reply.shown:
+        console.print(shown)
+    expected = expectation(session.game)
+    console.print(keyed(expected))
+    for line in _lines():
+        reply = session.submit(line)
+        for shown in reply.shown:
+            console.print(shown)
+        if reply.question:
+            console.print(answer(reply.question))
+        if session.leaving:
+            return
+        if reply.refused or expected != expectation(session.game):
+            expected = expectation(session.game)
+            console.print(keyed(expected))

@@ -1,0 +1,183 @@
+"""Lays out the rows above the typed line: the table, the transcript and the hint."""
+
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from io import StringIO
+from itertools import chain, repeat, takewhile, zip_longest
+
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
+from rich.console import RenderableType
+from rich.style import Style
+from rich.text import Text
+
+from pandemic_advisor.grammar.stage import Stage, expectation, stage_of
+from pandemic_advisor.grammar.suggestions import unfit_count
+from pandemic_advisor.session import help
+from pandemic_advisor.session.session import Session
+from pandemic_advisor.terminal.views.layout import Flow
+from pandemic_advisor.terminal.views.map import MIN_HEIGHT, MIN_WIDTH, Map
+from pandemic_advisor.terminal.views.screen import PROMPT_ROWS, Screen
+from pandemic_advisor.wording.echo import KEY, keyed
+from pandemic_advisor.wording.text import ALARM, QUIET, counted, make_console
+from pandemic_data.formats.log import Game
+
+Rows = list[StyleAndTextTuples]
+
+TRANSCRIPT_ROWS = 9  # kept for the echo and the plans before the table takes more
+TALL_TRANSCRIPT_ROWS = 13
+LEAST_TABLE_ROWS = 3
+NARROWEST_BESIDE_MAP = 50
+WIDEST_BESIDE_MAP = 80
+ROWS_FOR_MAP_ON_TOP = 45
+KEPT_BLOCKS = 2000
+_GAP = "  "
+
+
+@cache
+def _pen(style: Style | None) -> str:
+    if style is None:
+        return ""
+    pens = [name for name in ("bold", "italic", "underline", "reverse") if getattr(style, name)]
+    if style.color and not style.color.is_default:
+        pens.append(style.color.get_truecolor().hex)
+    return " ".join(pens)
+
+
+def render(shown: RenderableType, width: int, height: int) -> Rows:
+    """What rich would print on a terminal of this size, as prompt_toolkit draws it."""
+    console = make_console(
+        file=StringIO(), force_terminal=True, width=width, height=height, legacy_windows=False
+    )
+    lines = console.render_lines(shown, console.options.reset_height(), pad=False)
+    return [[(_pen(segment.style), segment.text) for segment in line] for line in lines]
+
+
+@lru_cache(maxsize=4)
+def _drawn(view: Screen | Map, width: int, height: int) -> Rows:
+    """The table and the map change with an entry, not with a key."""
+    return render(view, width, height)
+
+
+def _side_by_side(left: Rows, width: int, right: Rows) -> Rows:
+    padded = ([*row, ("", " " * (width - fragment_list_width(row)) + _GAP)] for row in left)
+    return [[*row, *more] for row, more in zip(padded, chain(right, repeat([])), strict=False)]
+
+
+def _is_counters(row: StyleAndTextTuples) -> bool:
+    """The rows above the players, which are what stays of the table beside a long answer."""
+    return not "".join(fragment[1] for fragment in row).startswith((" ", ">"))
+
+
+@dataclass
+class _Block:
+    shown: RenderableType
+    size: tuple[int, int] = (0, 0)
+    rows: Rows = field(default_factory=list)
+
+    def at(self, width: int, height: int) -> Rows:
+        if self.size != (width, height):
+            self.size, self.rows = (width, height), render(self.shown, width, height)
+        return self.rows
+
+
+class Frame:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.status = ""
+        self.choices: list[str] = []  # what Tab found
+        self.held: Game | None = None  # drawn in place of the session's game, while an echo goes first
+        self._typed = ""
+        self._blocks: list[_Block] = []
+        self._latest = 0  # how many blocks the latest reply has
+        self._scroll: int | None = None  # rows above the end; None shows the latest reply from its top
+        self._below = self._page = 0
+
+    def begin(self, typed: Text) -> None:
+        del self._blocks[:-KEPT_BLOCKS]
+        self._latest, self._scroll = 0, None
+        self.add(typed)
+
+    def add(self, *shown: RenderableType) -> None:
+        self._blocks += map(_Block, shown)
+        self._latest += len(shown)
+
+    def typing(self, text: str) -> None:
+        self._typed, self.choices = text, []
+
+    def page(self, direction: int, *, or_close: bool = False) -> None:
+        """Scroll by a page. Enter at the end of a long answer gives the rows back to the table."""
+        if or_close and not self._below:
+            self._latest = 0
+        self._scroll = max(0, self._below - direction * max(1, self._page - 1))
+
+    def draw(self, width: int, height: int) -> Rows:
+        hint = self._hint_rows(width, height)
+        room = max(0, height - len(hint) - 1)
+        beside = self._map_beside(width, room)
+        left = min(WIDEST_BESIDE_MAP, width - MIN_WIDTH - len(_GAP)) if beside else width
+        rows = self._table_and_transcript(left, room, False if beside else self.session.show_map)
+        if beside:
+            game = self.held or self.session.game
+            board = Map(game.position, self.session.adviser.path(game.decision), room)
+            rows = _side_by_side(rows, left, _drawn(board, width - left - len(_GAP), room))
+        return [*rows, *render(self._rule(width), width, height), *hint]
+
+    def _map_beside(self, width: int, rows: int) -> bool:
+        """A tall terminal has the map on top; one that is only wide has it on the right."""
+        wide = width >= NARROWEST_BESIDE_MAP + len(_GAP) + MIN_WIDTH
+        return wide and MIN_HEIGHT <= rows < ROWS_FOR_MAP_ON_TOP and self.session.show_map is None
+
+    def _table_and_transcript(self, width: int, room: int, show_map: bool | None) -> Rows:
+        blocks = self._blocks
+        latest = sum(len(block.at(width, room)) for block in blocks[len(blocks) - self._latest :])
+        kept = TALL_TRANSCRIPT_ROWS if room >= 30 else TRANSCRIPT_ROWS
+        # The typed line at the top of a reply may scroll away; the reply itself may not.
+        table = self._table(width, room - 1 - max(kept, latest - 1), show_map)
+        if len(table) > (most := max(0, room - max(latest, 4))):
+            table = list(takewhile(_is_counters, table))[:most]
+        table = [*table, [(_pen(Style.parse(QUIET)), "─" * width)]] if len(table) >= LEAST_TABLE_ROWS else []
+        self._page = room - len(table)
+        scroll = max(0, latest - 1 - self._page) if self._scroll is None else self._scroll
+        rows: Rows = []
+        for block in reversed(blocks):
+            if len(rows) >= self._page + scroll:
+                break
+            rows[:0] = block.at(width, room)
+        self._below = min(scroll, max(0, len(rows) - self._page))
+        rows = rows[: len(rows) - self._below][-self._page :] if self._page else []
+        blank: Rows = [[]] * (self._page - len(rows))
+        return [*table, *rows, *blank]
+
+    def _table(self, width: int, rows: int, show_map: bool | None) -> Rows:
+        game = self.held or self.session.game
+        if stage_of(game) is Stage.NEW:
+            return []
+        screen = Screen(game.position, path=self.session.adviser.path(game.decision), map=show_map)
+        return _drawn(screen, width, max(rows, 1) + PROMPT_ROWS)
+
+    def _rule(self, width: int) -> Text:
+        """The line above the hint, which carries what must stay in view."""
+        session = self.session
+        unfit = unfit_count(session.game)
+        notes = [
+            Text("NOT SAVED", ALARM) if session.unsaved else None,
+            Text(f"{counted(unfit, 'line')} unfit", ALARM) if unfit else None,
+            keyed(f"{self._below} more: `Enter`") if self._below else None,
+            Text(self.status, QUIET) if self.status else None,
+        ]
+        text = Text.assemble(*(part for note in notes if note for part in (("─ ", QUIET), note, " ")))
+        text.append("─" * (width - text.cell_len), QUIET)
+        text.truncate(width)
+        return text
+
+    def _hint_rows(self, width: int, height: int) -> Rows:
+        """What is expected, or how the line reads so far. Typing never shrinks it, so nothing jumps."""
+        session = self.session
+        expected = expectation(session.game)
+        if len(session.offers) > 1:
+            expected = f"Choose with `1` to `{len(session.offers)}`, or type on"
+        rows = render(keyed(expected, QUIET), width, height)
+        choices = Flow([Text(choice, KEY) for choice in self.choices]) if self.choices else None
+        if instead := choices or help.preview(session, self._typed):
+            rows = [row or [] for row, _ in zip_longest(render(instead, width, height), rows)]
+        return rows[: max(1, height // 4)]

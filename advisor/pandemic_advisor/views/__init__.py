@@ -1,1 +1,0 @@
-"""Rich renderables and the words for cards, cities and moves."""

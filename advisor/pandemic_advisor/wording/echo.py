@@ -1,0 +1,182 @@
+"""Each entry told in full with what it caused, so that the table can move its pieces from the screen."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from pandemic_advisor.terminal.views.layout import Hanging
+from pandemic_advisor.wording import text as words
+from pandemic_advisor.wording.text import ALARM, GOOD, QUIET, card_text, counted, name, role_name
+from pandemic_data.formats.log import Step
+from pandemic_data.formats.notation import format_entry
+from pandemic_data.model import entries as e
+from pandemic_data.model import happenings as h
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import EPIDEMIC, MAX_OUTBREAKS, City, Color, DrawnCard, Edition, Event, Unknown
+from pandemic_data.model.position import Phase, Position, Result
+
+KEY = "bold color(37)"
+ENDINGS = {
+    Result.WON: "Won: all four cures are found.",
+    Result.OUTBREAKS: "Lost: the eighth outbreak.",
+    Result.CUBES: "Lost: a colour has run out of cubes.",
+    Result.CARDS: "Lost: the player deck has run out.",
+}
+
+
+def _card(card: DrawnCard, position: Position) -> Text:
+    if card is EPIDEMIC:
+        return Text("an Epidemic", ALARM)
+    return Text("a hidden card") if card is Unknown.ANY else card_text(card, position)
+
+
+def _cards(cards: Iterable[DrawnCard], position: Position, gap: str = ", ") -> Text:
+    return Text(gap).join(_card(card, position) for card in cards) or Text("none")
+
+
+def entry_text(entry: e.Entry, position: Position) -> Text:
+    """What was entered, with every name in full. `position` is the one before it."""
+    match entry:
+        case e.Forced(inner):
+            return Text.assemble(("Forced: ", ALARM), entry_text(inner, position))
+        case e.New(epidemics, events, edition, in_progress):
+            kind = "A game in progress" if in_progress else "A new game"
+            notes = [", no events"] * (not events) + [", 2008 edition"] * (edition is Edition.FIRST)
+            return Text(f"{kind}: {epidemics} epidemics{''.join(notes)}")
+        case e.AddPlayer(role, hand):
+            return Text.assemble(f"{name(role)} holds ", _cards(hand, position))
+        case e.First(seat):
+            return Text(f"The {role_name(position, seat)} starts")
+        case e.Resume(seat, left, drawn):
+            counts = f"{counted(left, 'card')} left, {counted(drawn, 'epidemic')} drawn"
+            return Text(f"The {role_name(position, seat)} is to play, with {counts}")
+        case e.Pass():
+            return Text("Pass")
+        case m.Draw(()):
+            return Text("No cards to draw")
+        case m.Draw(cards):
+            return Text.assemble(
+                f"{role_name(position, position.turn)} draws ", _cards(cards, position, " and ")
+            )
+        case m.EpidemicCard(city):
+            return Text.assemble(("Epidemic", ALARM), " in ", card_text(city, position))
+        case m.Infect(cities):
+            return Text.assemble("Infect ", _cards(cities, position))
+        case m.ForecastSeen(cities):
+            return Text.assemble("Forecast shows ", _cards(cities, position))
+        case e.SetCubes(city, color, count):
+            return Text(f"Set {name(city, position)} to {counted(count, f'{name(color)} cube')}")
+        case e.SetPawn(seat, city):
+            return Text(f"Set the {role_name(position, seat)}'s pawn in {name(city, position)}")
+        case e.SetTurn(seat, left):
+            return Text(f"Set the turn: the {role_name(position, seat)}, with {counted(left, 'action')}")
+        case e.SetHand(seat, held):
+            return Text.assemble(f"Set the {role_name(position, seat)}'s hand: ", _cards(held, position))
+        case (
+            e.SetStations(listed)
+            | e.SetInfectionDiscard(listed)
+            | e.SetInfectionRemoved(listed)
+            | e.SetPlayerDiscard(listed)
+        ):
+            what = format_entry(entry, position).split()[1].replace("-", " ")
+            return Text.assemble(f"Set {what}: ", _cards(listed, position))
+        case e.SetCured(colors):
+            return Text(f"Set cured: {', '.join(map(name, colors)) or 'none'}")
+    if isinstance(entry, m.Move):
+        return Text(words.sentence(words.move_words(entry, position)))
+    return Text(words.sentence(format_entry(entry, position)))
+
+
+def _cubes(count: int, color: Color) -> Text:
+    return Text(f"{count:+} {name(color)}", words.style(color))
+
+
+def _spread(source: City, later: Sequence[h.Happening], position: Position) -> Text:
+    """Where one outbreak's cubes went. It ends where the same city breaks out again, for a later card."""
+    placed, spared = [], []
+    for happening in later:
+        if isinstance(happening, h.Outbreak) and happening.city is source:
+            break
+        if isinstance(happening, h.CubesPlaced) and happening.source is source:
+            placed.append(happening)
+        elif isinstance(happening, h.Prevented) and happening.source is source:
+            spared.append(name(happening.city, position))
+    cities = ", ".join(f"{name(cube.city, position)} ({cube.total})" for cube in placed)
+    text = Text.assemble(_cubes(1, placed[0].color), f" in {cities}") if placed else Text("no cube is placed")
+    return text.append(f"; none in {', '.join(spared)} (shielded)" if spared else "")
+
+
+def _effect(happening: h.Happening, later: Sequence[h.Happening], position: Position) -> Text | None:
+    match happening:
+        case h.CubesPlaced(city, color, count, total, None):
+            return Text.assemble(f"{name(city, position)}: ", _cubes(count, color), f", now {total}")
+        case h.CubesRemoved(city, color, count, total, free):
+            why = " (the Medic is there)" if free else ""
+            return Text.assemble(f"{name(city, position)}: ", _cubes(-count, color), f", now {total}{why}")
+        case h.Outbreak(city, _, number):
+            heading = f"{name(city, position)} breaks out ({number} of {MAX_OUTBREAKS})"
+            return Text.assemble((heading, ALARM), ": ", _spread(city, later, position))
+        case h.Prevented(city, color, eradicated, None):
+            why = f"{name(color)} is eradicated" if eradicated else "it is shielded"
+            return Text(f"{name(city, position)}: no cube, {why}")
+        case h.Cured(color):
+            return Text(f"{words.sentence(name(color))} is cured", f"bold {GOOD}")
+        case h.Eradicated(color):
+            return Text(f"{words.sentence(name(color))} is eradicated", f"bold {GOOD}")
+        case h.Increased(_, rate):
+            return Text(f"Move the rate marker: the infection rate is {rate}")
+        case h.Intensified(cities):
+            event = Event.RESILIENT_POPULATION
+            unless = f" ({name(event)} may come first)" * (event in position.held_events)
+            return Text(f"Shuffle the {counted(len(cities), 'infection discard')} onto the deck{unless}")
+        case h.QuietNight():
+            return Text("A quiet night: flip no infection cards", GOOD)
+        case h.PilesMerged():
+            return Text("The deck was not cut by the rules: an epidemic may now come at any time")
+        case h.CardNotSpent(card):
+            return Text(f"Nobody holds {name(card, position)}, so no card was spent")
+        case h.GameEnded(result):
+            return Text(ENDINGS[result], f"bold {GOOD}" if result is Result.WON else ALARM)
+    return None
+
+
+def numbered(line: int, text: Text) -> Hanging:
+    return Hanging(Text(f"{line:>3} ", QUIET), text)
+
+
+def echo(step: Step, *, turns: bool = True) -> Iterator[RenderableType]:
+    """The entry beside its line number in the log, then what it caused."""
+    position = step.before
+    effects = [
+        text
+        for i, happening in enumerate(step.happenings)
+        if (text := _effect(happening, step.happenings[i + 1 :], step.after))
+    ]
+    heading = entry_text(step.entry, position)
+    if isinstance(step.entry, m.Treat) and effects:
+        heading = Text.assemble(heading, " in ", effects.pop(0))
+    if isinstance(step.entry, m.Infect) and position.phase is Phase.SETUP:
+        placed = [each for each in step.happenings if isinstance(each, h.CubesPlaced)]
+        cubes = (
+            Text.assemble(f"{name(p.city, position)} ", words.cubes_text(p.color, p.count)) for p in placed
+        )
+        heading, effects = Text.assemble("Infect ", Text(", ").join(cubes)), []
+    yield numbered(step.line, heading)
+    yield from (Hanging("      ", effect) for effect in effects)
+    for happening in step.happenings:
+        if turns and isinstance(happening, h.TurnBegan):
+            yield Text(f"Turn {happening.turn_number}: {role_name(step.after, happening.player)}", "bold")
+
+
+def summary(steps: Iterable[Step]) -> Text:
+    """Several entries on one line."""
+    return Text("; ").join(entry_text(step.entry, step.before) for step in steps)
+
+
+def keyed(words: str, style: str = "") -> Text:
+    """A sentence in which what stands between backquotes is to be typed, and so is shown in bold."""
+    text = Text(style=style)
+    for i, part in enumerate(words.split("`")):
+        text.append(part, KEY if i % 2 else "")
+    return text

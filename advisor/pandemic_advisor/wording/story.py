@@ -1,0 +1,250 @@
+"""The words of a review, shared by the terminal and the page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pandemic_advisor.terminal.views.plans import plan_words
+from pandemic_advisor.wording.reasons import WORTH_SAYING, Topic, claims, reason
+from pandemic_advisor.wording.text import counted, listed, name, percent, points, role_name
+from pandemic_data.model import happenings as h
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import EPIDEMIC, Unknown
+from pandemic_data.model.position import Phase, Result
+from pandemic_search.explain import Effects, effects
+from pandemic_search.review.findings import (
+    FAULTS,
+    Label,
+    Luck,
+    Obstacle,
+    Review,
+    Skipped,
+    Source,
+    Turn,
+    Verdict,
+)
+from pandemic_search.routes.cure_odds import spoiled_cures
+
+MARKS = {Label.BLUNDER: "B", Label.MISTAKE: "M", Label.INACCURACY: "i", Label.GOOD_FIND: "!"}
+NO_FAULTS = "No decision cost 2 points or more, beyond its margin."
+
+_ENDINGS = {
+    Result.WON: "Won on turn {}",
+    Result.OUTBREAKS: "Lost to outbreaks on turn {}",
+    Result.CUBES: "Out of cubes on turn {}",
+    Result.CARDS: "Out of cards on turn {}",
+    None: "Unfinished on turn {}",
+}
+_MOMENTS = {
+    Phase.EPIDEMIC: "before the shuffle",
+    Phase.EPIDEMIC_CARD: "between the epidemics",
+    Phase.INFECT: "after the draw",
+    Phase.FORECAST: "the Forecast",
+}
+_OBSTACLES = {
+    Obstacle.CORRECTION: "the table was corrected",
+    Obstacle.FORCED: "an entry was forced against the rules",
+    Obstacle.UNFINISHED: "the log ends in the middle of this decision",
+}
+_DECISIVE = 0.10  # a smaller total explains no result
+_SLIGHT_LUCK = 0.005
+
+
+def signed(change: float) -> str:
+    return f"{round(100 * change, 1) + 0:+.1f}"
+
+
+def headline(review: Review) -> str:
+    """Was it the table or the cards?"""
+    luck, cost, result = review.total_luck, review.total_cost, review.last.result
+    if result is None:
+        cards = "kind" if luck >= _DECISIVE else "unkind" if luck <= -_DECISIVE else "even"
+        why = f"the cards have been {cards}, and the play {'costly' if cost >= _DECISIVE else 'sound'}"
+    elif result is Result.WON:
+        why = "the cards made up for the slips" if cost >= _DECISIVE else "sound play"
+        if cost < _DECISIVE and luck >= 0.5:
+            why += ", and kind cards"
+    elif review.skipped and sum(skipped.change for skipped in review.skipped) < -max(cost, -luck):
+        why = "most of the chance went in what could not be judged"
+    elif max(cost, -luck) < _DECISIVE:
+        why = "the odds were long from the start"
+    elif cost > -2 * luck:
+        why = "it was mostly the decisions"
+    elif -luck > 2 * cost:
+        why = "it was mostly the cards"
+    else:
+        why = "it was both the cards and the decisions"
+    return f"{_ENDINGS[result].format(review.last.turn_number)}: {why}."
+
+
+def ledger(review: Review) -> list[str]:
+    """The sum, term by term, in points of win chance."""
+    return [
+        f"{'Joined at' if review.joined else 'Opening'} {points(review.opening)}%,",
+        f"luck {signed(review.total_luck)},",
+        f"decisions {signed(-review.total_cost)} ±{points(review.cost_margin)},",
+        f"remainder {signed(review.remainder)}",
+        f"= {100 * review.closing:.{0 if review.last.result else 1}f}%",
+    ]
+
+
+def mark_of(turn: Turn) -> Label | None:
+    """The worst fault of a turn, or else a good find."""
+    labels = {verdict.label for verdict in turn.verdicts}
+    return next((label for label in MARKS if label in labels), None)
+
+
+def moment(verdict: Verdict) -> str:
+    position = verdict.position
+    when = _MOMENTS.get(position.phase)
+    if position.phase is Phase.INFECT and position.infections_done:
+        when = f"after infection card {position.infections_done}"
+    return role_name(position, verdict.player) + (f", {when}" if when else "")
+
+
+def judgement(verdict: Verdict) -> str:
+    gap = f"{points(abs(verdict.gap))} ±{points(verdict.margin)}"
+    if verdict.label is Label.BEST:
+        return "best"
+    if verdict.label is Label.GOOD_FIND:
+        return f"good find, ahead by {gap}"
+    return f"{verdict.label}, cost {gap}"
+
+
+def details(verdict: Verdict) -> list[tuple[str, str]]:
+    """What was played, and for a decision that stands out, what was better and why."""
+    position, label = verdict.position, verdict.label
+    rows = [("Played", plan_words(verdict.played, position))]
+    if verdict.cost:
+        rows.append(("Or" if label is Label.TOO_CLOSE else "Better", plan_words(verdict.best, position)))
+    if label in MARKS:
+        rows.append(("Why", why(verdict)))
+    return rows
+
+
+def why(verdict: Verdict) -> str:
+    """What the better of the two lines does that the other does not."""
+    position, best = verdict.position, verdict.best
+    other = verdict.played if verdict.cost else verdict.rival
+    if other is None:
+        return reason(position, best)
+    better, worse = effects(position, best), effects(position, other)
+    shared = {claim.words for claim in claims(worse, other)}
+    own = [
+        (claim.weight, claim.words)
+        for claim in claims(better, best)
+        if claim.words not in shared
+        and not (claim.topic is Topic.RISK and "%" in claim.words)  # told against the other line instead
+        and not claim.words.startswith(("spends", "drops", "keeps"))
+    ]
+    if better.after.result is not Result.WON:
+        own += _differences(better, worse)
+    ranked = sorted(own, key=lambda claim: -claim[0])[:3]
+    chosen = [words for i, (weight, words) in enumerate(ranked) if weight >= 1 or not i]
+    return f"It {'; '.join(chosen)}." if chosen else reason(position, best)
+
+
+def _differences(better: Effects, worse: Effects) -> Iterator[tuple[float, str]]:
+    position = better.before
+    if (ours := better.risk_after) and (theirs := worse.risk_after):
+        for weight, what, low, high in (
+            (20, "chance of losing this turn", ours.loss, theirs.loss),
+            (2.5 + 15 * (theirs.outbreak - ours.outbreak), "outbreak risk", ours.outbreak, theirs.outbreak),
+        ):
+            if high - low >= WORTH_SAYING:
+                about = "" if ours.exact else "about "
+                yield weight, f"leaves the {what} at {about}{percent(low)}, not {percent(high)}"
+    for color in spoiled_cures(better.after, worse.after):
+        yield 40, f"keeps the {name(color)} cure possible"
+    spent = [card for card in worse.spent if not isinstance(card, Unknown)]
+    if kept := [card for card in spent if better.after.holder(card) is not None]:
+        yield 7 if worse.set_back else 3, f"keeps {listed(name(card, position) for card in kept)} in hand"
+
+
+def luck_words(luck: Luck) -> str:
+    position = luck.position
+    cards: list[str] = []
+    for outcome in luck.cards:
+        if isinstance(outcome, m.Draw):
+            cards += [
+                "a hidden card" if isinstance(card, Unknown) else name(card, position)
+                for card in outcome.cards
+                if card is not EPIDEMIC
+            ]
+        elif isinstance(outcome, m.EpidemicCard):
+            cards.append(f"an epidemic in {name(outcome.city, position)}")
+        else:
+            cards += [name(city, position) for city in outcome.cities]
+    drawn = sum(outcome.cards.count(EPIDEMIC) for outcome in luck.cards if isinstance(outcome, m.Draw))
+    cards += ["an epidemic"] * (drawn - sum(isinstance(outcome, m.EpidemicCard) for outcome in luck.cards))
+    words = {
+        Source.DRAW: f"the {role_name(position, position.turn)} drew",
+        Source.INFECTION: "infected",
+        Source.FORECAST: "the Forecast showed",
+        Source.HAND: "a hidden hand proved to hold",
+    }[luck.source]
+    outbreaks = sum(isinstance(happening, h.Outbreak) for happening in luck.happenings)
+    return f"{words} {listed(cards)}" + (f" ({counted(outbreaks, 'outbreak')})" if outbreaks else "")
+
+
+def extremes(review: Review, count: int = 2) -> list[tuple[str, list[Luck]]]:
+    ranked = sorted(review.luck, key=lambda luck: luck.change)
+    groups = [
+        ("Luckiest cards", [luck for luck in ranked[::-1][:count] if luck.change >= _SLIGHT_LUCK]),
+        ("Unluckiest cards", [luck for luck in ranked[:count] if luck.change <= -_SLIGHT_LUCK]),
+    ]
+    return [(title, cards) for title, cards in groups if cards]
+
+
+@dataclass(frozen=True)
+class Record:
+    """How one player did."""
+
+    role: str
+    cost: float
+    luck: float  # of the cards that fell on their turns
+    counts: dict[Label, int]
+
+    @property
+    def words(self) -> str:
+        plurals = {Label.INACCURACY: "inaccuracies"}
+        tally = [
+            f"{count} {label if count == 1 else plurals.get(label, f'{label}s')}"
+            for label, count in self.counts.items()
+            if count
+        ]
+        if not any(self.counts[label] for label in FAULTS):
+            tally.insert(0, "no faults")
+        return f"cost {points(self.cost)}, luck {signed(self.luck)}; {', '.join(tally)}"
+
+
+def records(review: Review) -> Iterator[Record]:
+    for seat in range(len(review.last.players)):
+        verdicts = [verdict for verdict in review.verdicts if verdict.player == seat]
+        yield Record(
+            role_name(review.last, seat),
+            sum(verdict.cost for verdict in verdicts),
+            sum(luck.change for luck in review.luck if luck.position.turn == seat),
+            {label: sum(verdict.label is label for verdict in verdicts) for label in MARKS},
+        )
+
+
+def skipped_words(skipped: Skipped) -> str:
+    first, last = skipped.lines
+    lines = f"line {first}" if first == last else f"lines {first}-{last}"
+    change = f"{signed(skipped.change)}, in the remainder"
+    return f"Turn {skipped.turn_number}, {lines}: {_OBSTACLES[skipped.obstacle]} ({change})."
+
+
+def caveats(review: Review) -> list[str]:
+    """All that the review skipped or had to guess."""
+    notes = []
+    if review.joined:
+        notes.append(f"The log joins the game on turn {review.turns[0].number}: earlier play is not in it.")
+    positions = [turn.position for turn in review.turns]
+    if any(position.unknown_cards for position in (*positions, review.last)):
+        notes.append("Some cards were hidden. Lines that needed one were not weighed, unless it was played.")
+    if not all(position.layers_known for position in positions):
+        notes.append("The order of the infection deck was partly guessed.")
+    if review.unfit:
+        notes.append(f"The log has {counted(review.unfit, 'line')} marked as unfit and left out.")
+    return notes + [skipped_words(skipped) for skipped in review.skipped]

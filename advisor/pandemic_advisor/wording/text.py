@@ -1,0 +1,190 @@
+"""How names, cards, cubes, moves and chances are written, wherever they are shown."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from itertools import groupby
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import (
+    COLOR_OF,
+    City,
+    Color,
+    DrawnCard,
+    Edition,
+    Event,
+    Unknown,
+    color_of,
+    name_of,
+)
+from pandemic_data.model.position import Position
+
+LETTER = {Color.BLUE: "U", Color.YELLOW: "Y", Color.BLACK: "K", Color.RED: "R"}
+
+# Mid-tones of the 256-colour palette, which no theme redefines: each reads on black and on white.
+_STYLES = {
+    Color.BLUE: "color(33)",
+    Color.YELLOW: "color(136)",
+    Color.BLACK: "color(244)",
+    Color.RED: "color(197)",
+}
+GOOD = "color(29)"
+ALARM = "bold color(166)"
+QUIET = "color(244)"
+PATH = "bold color(29)"
+
+_local_names: dict[StrEnum, str] = {}
+
+
+def use_names(names: Mapping[StrEnum, str]) -> None:
+    """From now on, show these names from a translated edition in place of the standard ones."""
+    _local_names.clear()
+    _local_names.update(names)
+
+
+def name(thing: StrEnum, position: Position | None = None) -> str:
+    """A city, card, role or colour as the table knows it. The position says which edition is played."""
+    return _local_names.get(thing) or name_of(thing, position.edition if position else Edition.SECOND)
+
+
+def short_name(thing: StrEnum, position: Position | None = None, length: int = 3) -> str:
+    """The first letters of a name, which can also be typed at the prompt."""
+    full = name(thing, position)
+    if len(full) <= length:
+        return full
+    if thing in (City.SAN_FRANCISCO, City.SANTIAGO):
+        length = max(length, 4)
+    return full.replace(" ", "").replace(".", "")[:length]
+
+
+def role_name(position: Position, seat: int) -> str:
+    return name(position.players[seat].role, position)
+
+
+def style(color: Color) -> str:
+    return _STYLES[color]
+
+
+def make_console(**options: Any) -> Console:
+    """A console that leaves plain strings alone, so that no user's text is taken for markup."""
+    return Console(**{"markup": False, "emoji": False, "highlight": False, **options})
+
+
+def card_text(card: DrawnCard, position: Position | None = None, *, short: bool = False) -> Text:
+    """A card in its colour, with the colour's letter beside it."""
+    color = color_of(card)
+    label = "?" if isinstance(card, Unknown) else (short_name if short else name)(card, position)
+    if color is None:
+        return Text(label, GOOD if isinstance(card, Event) else "")
+    return Text(f"{label} {LETTER[color]}", style(color))
+
+
+def cubes_text(color: Color, count: int) -> Text:
+    return Text(f"{count}{LETTER[color]}", f"bold {style(color)}")
+
+
+def percent(chance: float) -> str:
+    """Whole percents, but never "0%" or "100%" for what is only nearly so."""
+    if 1e-12 < chance < 0.01:
+        return "<1%"
+    if 0.99 < chance < 1 - 1e-12:
+        return ">99%"
+    return f"{abs(chance):.0%}"
+
+
+def points(chance: float) -> str:
+    """A gap or a margin, in points of percentage."""
+    return f"{100 * chance:.1f}"
+
+
+def margin_words(margin: float) -> str:
+    """Never "±0.0" for what is only nearly certain."""
+    return f"±{points(max(margin, 0.001) if margin else 0)}"
+
+
+def estimate(chance: float, margin: float) -> str:
+    return f"{percent(min(max(chance, 0.001), 0.999) if margin else chance)} {margin_words(margin)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    """Items joined as in a sentence: "a, b and c"."""
+    *rest, last = list(items) or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def move_words(move: m.Move, position: Position) -> str:
+    """One move as an instruction to the player whose turn it is: "drive to Paris"."""
+
+    def named(thing: StrEnum) -> str:
+        return name(thing, position)
+
+    def moving(station: City | None) -> str:
+        return f", moving the one in {named(station)}" if station else ""
+
+    match move:
+        case m.PawnMove(pawn, to):
+            verb = {"direct": "fly", "join": "dispatch"}.get(move.verb, move.verb)
+            whom = "" if pawn == position.turn else f" the {role_name(position, pawn)}"
+            return f"{verb}{whom} to {named(to)}"
+        case m.OperationsFlight(to, card):
+            return f"fly to {named(to)} with the {named(card)} card"
+        case m.Build(remove):
+            return f"build a station{moving(remove)}"
+        case m.Treat(color):
+            return f"treat {named(color)}"
+        case m.Give(player, card):
+            return f"give {named(card)} to the {role_name(position, player)}"
+        case m.ShareKnowledge(player, card):
+            return f"take {named(card)} from the {role_name(position, player)}"
+        case m.Cure(cards):
+            return f"cure {named(COLOR_OF[cards[0]])} ({', '.join(map(named, cards))})"
+        case m.Store(card):
+            return f"store {named(card)}"
+        case m.Discard(player, card):
+            who = "discard" if player == position.turn else f"the {role_name(position, player)} discards"
+            return f"{who} {named(card)}"
+        case m.Airlift(pawn, to):
+            return f"{named(move.event)} the {role_name(position, pawn)} to {named(to)}"
+        case m.GovernmentGrant(city, remove):
+            return f"{named(move.event)} in {named(city)}{moving(remove)}"
+        case m.ResilientPopulation(city):
+            return f"{named(move.event)} on {named(city)}"
+        case m.PlayEvent():
+            return f"play {named(move.event)}"
+        case m.Arrange(order):
+            return f"order, top first: {', '.join(map(named, order))}"
+
+
+def _run_of(move: m.Move) -> object:
+    """Moves that are told as one share this key."""
+    return move.pawn if isinstance(move, m.Drive) else (m.Join, move.to) if isinstance(move, m.Join) else move
+
+
+def moves_words(moves: Sequence[m.Move], position: Position, *, cure_cards: bool = True) -> str:
+    """A line of moves, with a run of drives, treats or dispatches told as one."""
+    parts = []
+    for _, group in groupby(moves, _run_of):
+        first, *rest = group
+        words = move_words(first, position)
+        if isinstance(first, m.Drive):
+            words += "".join(f" → {name(move.to, position)}" for move in rest if isinstance(move, m.Drive))
+        elif isinstance(first, m.Join) and rest:
+            pawns = (role_name(position, move.pawn) for move in (first, *rest) if isinstance(move, m.Join))
+            words = f"dispatch the {listed(pawns)} to {name(first.to, position)}"
+        elif isinstance(first, m.Cure) and not cure_cards:
+            words = f"cure {name(COLOR_OF[first.cards[0]])}"
+        elif rest:
+            words += " twice" if len(rest) == 1 else f" {len(rest) + 1} times"
+        parts.append(words)
+    return ", ".join(parts) or "pass"

@@ -1,0 +1,224 @@
+"""A game is its log: the lines as they are saved, and the position that each one leads to."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+
+from pandemic_data import rules
+from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
+from pandemic_data.formats.names import STANDARD, Names
+from pandemic_data.formats.notation import format_entry, parse_entry
+from pandemic_data.formats.tokenizer import MAX_LINE, check_length, words_of
+from pandemic_data.model.entries import Correction, Entry, Forced, Pass
+from pandemic_data.model.happenings import Happening
+from pandemic_data.model.moves import Move
+from pandemic_data.model.position import Phase, Position
+
+FORMAT = 1
+HEADER = f"# pandemic-advisor log, format {FORMAT}"
+UNFIT = "# unfit: "
+DISMISSED = "# dismissed: "
+MAX_ENTRIES = 5000  # a whole game has about 250
+
+_HEADER = re.compile(r"\s*#\s*pandemic-advisor\s+log\W+format\s+(\d+)\s*$", re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
+
+Typed = Entry | str
+
+
+@dataclass(frozen=True)
+class Step:
+    line: int  # from 1
+    entry: Entry
+    before: Position
+    after: Position  # before the steps that need no entry
+    happenings: tuple[Happening, ...]  # those steps included
+    settled: Position
+
+
+@dataclass(frozen=True)
+class Unfit:
+    """A line that stopped fitting when an earlier one was mended."""
+
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Game:
+    """Immutable: each change gives a new game, and a refused one raises."""
+
+    lines: tuple[str, ...] = (HEADER,)
+    steps: tuple[Step, ...] = ()
+    names: Names = field(default=STANDARD, compare=False)
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
+
+    @property
+    def position(self) -> Position:
+        return self.steps[-1].settled if self.steps else Position()
+
+    @property
+    def context(self) -> Position:
+        """The position before a last Intensify, which Resilient Population may still precede."""
+        if self.steps and self.steps[-1].after.phase is Phase.EPIDEMIC:
+            return self.steps[-1].after
+        return self.position
+
+    @property
+    def decision(self) -> Position:
+        """The position to give advice on."""
+        return self.context if rules.has_choice(self.context) else self.position
+
+    @property
+    def unfit(self) -> tuple[Unfit, ...]:
+        found = []
+        for number, line in enumerate(self.lines, 1):
+            if line.startswith(UNFIT):
+                text, reason = line.removeprefix(UNFIT), "It waited for an earlier line that did not fit."
+                earlier = bisect_left(self.steps, number, key=attrgetter("line"))
+                try:
+                    Game((), self.steps[:earlier], self.names)._step(text, number)
+                except PandemicError as error:
+                    reason = error.message
+                found.append(Unfit(number, text, reason))
+        return tuple(found)
+
+    def then(self, typed: Typed) -> "Game":
+        """The game with one more entry, written in its long form."""
+        step = self._step(typed, len(self.lines) + 1)
+        line = format_entry(step.entry, step.before)
+        check_length(line)
+        return Game((*self.lines, line), (*self.steps, step), self.names)
+
+    def undo(self) -> "Game":
+        """The game without its last entry. Comments stay."""
+        if not self.steps:
+            raise IllegalError("There is nothing to undo.")
+        line = self.steps[-1].line
+        return Game((*self.lines[: line - 1], *self.lines[line:]), self.steps[:-1], self.names)
+
+    def until(self, line: int) -> "Game":
+        """The game of the lines before this one."""
+        return Game(self.lines[: line - 1], tuple(s for s in self.steps if s.line < line), self.names)
+
+    def before(self, line: int) -> Position:
+        return self.until(line).position
+
+    def mend(self, line: int, new: Typed | Sequence[Typed] | None) -> "Game":
+        """Put entries, or none, in the place of a line, and replay the rest without dropping any."""
+        self._check(line, len(self.lines))
+        game = self.until(line)._extended(new)
+        code, _, comment = self.lines[line - 1].removeprefix(UNFIT).partition("#")
+        if comment and len(game.lines) >= line and code.strip():
+            game = replace(game, lines=(*game.lines[:-1], f"{game.lines[-1]}  #{comment}"[:MAX_LINE]))
+        elif comment:
+            game = replace(game, lines=(*game.lines, f"#{comment}"))
+        return game._retried(self.lines[line:])
+
+    def insert(self, line: int, new: Typed | Sequence[Typed]) -> "Game":
+        """Put entries before a line, and replay the rest as `mend` does."""
+        self._check(line, len(self.lines) + 1)
+        return self.until(line)._extended(new)._retried(self.lines[line - 1 :])
+
+    def dismiss(self, line: int) -> "Game":
+        """Stop offering an unfit line. It stays as a plain comment."""
+        self._check(line, len(self.lines))
+        if not self.lines[line - 1].startswith(UNFIT):
+            raise IllegalError(f"Line {line} is not marked as unfit.")
+        comment = DISMISSED + self.lines[line - 1].removeprefix(UNFIT)
+        return replace(self, lines=(*self.lines[: line - 1], comment, *self.lines[line:]))
+
+    def stamped(self) -> "Game":
+        """The game with a first line that names the format, if no line does."""
+        if any(map(_HEADER.match, self.lines)):
+            return self
+        steps = tuple(replace(step, line=step.line + 1) for step in self.steps)
+        return Game((HEADER, *self.lines), steps, self.names)
+
+    def _check(self, line: int, last: int) -> None:
+        if not 1 <= line <= last:
+            raise IllegalError(f"The log has no line {line}.")
+
+    def _step(self, typed: Typed, line: int) -> Step:
+        if len(self.steps) >= MAX_ENTRIES:
+            raise UnreadableError(f"A log has at most {MAX_ENTRIES:,} entries.")
+        entry = parse_entry(typed, self.position, self.names) if isinstance(typed, str) else typed
+        before = self.context if rules.precedes_intensify(self.context, entry) else self.position
+        after, happenings = rules.resolve(before, entry)
+        settled, more = rules.settling(after)
+        return Step(line, entry, before, after, happenings + more, settled)
+
+    def _stepped(self, text: str, line: int) -> "Game":
+        """One more step, with the lines left for the caller to fill in."""
+        return Game((), (*self.steps, self._step(text, line)), self.names)
+
+    def _extended(self, new: Typed | Sequence[Typed] | None) -> "Game":
+        game = self
+        for typed in () if new is None else [new] if isinstance(new, Typed) else new:
+            game = game.then(typed)
+        return game
+
+    def _retried(self, lines: Iterable[str]) -> "Game":
+        """Replay old lines, marking those that do not fit.
+
+        Without one of its cards the game is out of step, and later lines would land in the wrong turn.
+        So they wait, unless the table entered them with that card already marked.
+        """
+        game, written = self, list(self.lines)
+        hold_marked = hold_all = False
+        for number, line in enumerate(lines, len(written) + 1):
+            marked, text = line.startswith(UNFIT), line.removeprefix(UNFIT)
+            if not words_of(text):
+                written.append(line)
+                continue
+            written.append(UNFIT + text)
+            if hold_all or (hold_marked and marked):
+                continue
+            try:
+                game = game._stepped(text, number)
+            except PandemicError:
+                if not game._is_minor(text):
+                    hold_marked, hold_all = True, not marked
+            else:
+                written[-1], hold_marked = text, False
+        return replace(game, lines=tuple(written))
+
+    def _is_minor(self, text: str) -> bool:
+        """Whether the turns stay in step without this line."""
+        try:
+            entry = parse_entry(text, self.position, self.names)
+        except IllegalError:  # it names a role that nobody has, which no card does
+            return True
+        except PandemicError:
+            return False
+        return isinstance(entry.entry if isinstance(entry, Forced) else entry, Move | Pass | Correction)
+
+
+def replay(text: str, names: Names = STANDARD) -> Game:
+    """Read a whole log. A fault names its line."""
+    if not text.strip():
+        return Game(names=names)
+    lines = _LINE_END.split(text.removeprefix("\ufeff"))
+    if not lines[-1]:
+        lines.pop()
+    game, number = Game((), (), names), 0
+    try:
+        for number, line in enumerate(lines, 1):  # noqa: B007 (the handler reads it)
+            check_length(line.removeprefix(UNFIT).removeprefix(DISMISSED))
+            if (header := _HEADER.match(line)) and int(header[1]) > FORMAT:
+                raise UnreadableError(
+                    f"This log is in format {header[1][:9]}, which needs a newer pandemic-advisor."
+                )
+        for number, line in enumerate(lines, 1):
+            if words_of(line):
+                game = game._stepped(line, number)
+    except PandemicError as error:
+        error.line = number
+        raise
+    return replace(game, lines=tuple(lines))

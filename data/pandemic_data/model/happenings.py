@@ -1,0 +1,107 @@
+"""What an entry caused, in order, so that the table can move its pieces from the screen."""
+
+from dataclasses import dataclass
+
+from pandemic_data.model.board import Card, City, Color
+from pandemic_data.model.position import Result
+
+
+@dataclass(frozen=True)
+class CubesPlaced:
+    city: City
+    color: Color
+    count: int
+    total: int  # of this colour in the city afterwards
+    source: City | None = None  # the city whose outbreak spread it
+
+
+@dataclass(frozen=True)
+class CubesRemoved:
+    city: City
+    color: Color
+    count: int
+    total: int
+    free: bool = False  # by the Medic's presence, not by Treat
+
+
+@dataclass(frozen=True)
+class Outbreak:
+    city: City
+    color: Color
+    number: int  # the outbreak count afterwards
+
+
+@dataclass(frozen=True)
+class Prevented:
+    """No cube was placed: the colour is eradicated, or else a role shields the city."""
+
+    city: City
+    color: Color
+    eradicated: bool = False
+    source: City | None = None
+
+
+@dataclass(frozen=True)
+class Cured:
+    color: Color
+
+
+@dataclass(frozen=True)
+class Eradicated:
+    color: Color
+
+
+@dataclass(frozen=True)
+class Increased:
+    epidemics_drawn: int
+    rate: int
+
+
+@dataclass(frozen=True)
+class Intensified:
+    cities: frozenset[City]
+
+
+@dataclass(frozen=True)
+class QuietNight:
+    """One Quiet Night skipped this Infect step."""
+
+
+@dataclass(frozen=True)
+class PilesMerged:
+    """The player deck was not cut as the rules say, so its epidemics may now be anywhere in it."""
+
+
+@dataclass(frozen=True)
+class CardNotSpent:
+    """A forced move needed a card that is in no hand, so no hand changed."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class TurnBegan:
+    player: int
+    turn_number: int
+
+
+@dataclass(frozen=True)
+class GameEnded:
+    result: Result
+
+
+Happening = (
+    CubesPlaced
+    | CubesRemoved
+    | Outbreak
+    | Prevented
+    | Cured
+    | Eradicated
+    | Increased
+    | Intensified
+    | QuietNight
+    | PilesMerged
+    | CardNotSpent
+    | TurnBegan
+    | GameEnded
+)

@@ -1,0 +1,104 @@
+"""The routines that Python calls. Each is compiled with all that it uses, so there are few of them."""
+
+from pandemic_search.kernel.features.network import restart
+from pandemic_search.kernel.jit.bits import copy, take_ticket
+from pandemic_search.kernel.jit.compiler import compiled, entry
+from pandemic_search.kernel.rules.board import ALL_CURED
+from pandemic_search.kernel.rules.chance import draw, infect_cities, intensify, resolve_forecast, strike
+from pandemic_search.kernel.rules.moves import NO_MOVE, play
+from pandemic_search.kernel.rules.state import ACTIONS, EPIDEMIC_CARD, INTENSIFY, LOST, Game
+from pandemic_search.kernel.search.beam import search_turn
+from pandemic_search.kernel.search.expectimax import Probe, play_to_the_end, run_probe
+from pandemic_search.kernel.search.interrupts import list_interrupts, worth_after
+from pandemic_search.kernel.search.win_search import search_win
+from pandemic_search.kernel.search.worker import Worker
+
+
+@entry
+def find_ends(worker: Worker, game: Game, width: int, ends: int) -> int:
+    restart(worker.judge.survey.activations, worker.judge.network)
+    return search_turn(worker.beam, worker.judge, game, width, ends)
+
+
+@entry
+def find_win(worker: Worker, game: Game) -> int:
+    return search_win(worker.wins, worker.beam, game)
+
+
+@entry
+def branch(worker: Worker, game: Game, children: list[Game]) -> int:
+    """Writes the game after each free move worth weighing. The moves are left in `interrupts.options`."""
+    options = worker.interrupts.options
+    list_interrupts(options, game)
+    for i in range(min(options.size, len(children))):
+        copy(children[i], game)
+        play(children[i], options.moves[i])
+    return min(options.size, len(children))
+
+
+@entry
+def weigh(worker: Worker, games: list[Game], chances: list[float]) -> None:
+    restart(worker.judge.survey.activations, worker.judge.network)
+    for i in range(len(games)):
+        chances[i] = worth_after(worker.interrupts, worker.judge, games[i], NO_MOVE)
+
+
+@entry
+def run_probes(
+    worker: Worker, ticket: list[int], games: list[Game], probes: list[Probe], needed: int, seed: int
+) -> None:
+    """Runs probes until the first `needed` are done, or none is left to begin.
+
+    Threads share them out through `ticket`. A result is the same whichever thread gets it.
+    """
+    for awaited in range(needed):
+        while not probes[awaited].done[0]:
+            i = take_ticket(ticket)
+            if i >= len(probes):
+                return
+            before = worker.judge.positions
+            run_probe(worker, games[probes[i].game], probes[i], seed)
+            probes[i].positions = worker.judge.positions - before
+            worker.judge.positions = before
+            take_ticket(probes[i].done)
+
+
+@entry
+def play_out(worker: Worker, ticket: list[int], games: list[Game]) -> None:
+    i = take_ticket(ticket)
+    while i < len(games):
+        play_to_the_end(worker, games[i])
+        i = take_ticket(ticket)
+
+
+@compiled
+def _let_cards_fall(game: Game) -> None:
+    """Finishes a turn in which nobody plays an event or keeps a card drawn."""
+    decks = game.decks
+    if decks.forecasting:
+        resolve_forecast(game)
+    if decks.phase == ACTIONS:
+        hand = game.table.hands[decks.turn]
+        draw(game)
+        game.table.hands[decks.turn] = hand
+    while decks.phase in (EPIDEMIC_CARD, INTENSIFY):
+        if decks.phase == EPIDEMIC_CARD:
+            strike(game)
+        else:
+            intensify(decks)
+    if decks.phase != LOST:
+        infect_cities(game)
+
+
+@entry
+def run_script(games: list[Game], script: list[int]) -> None:
+    """Plays the same moves in each game, until it ends. NO_MOVE ends a turn."""
+    for i in range(len(games)):
+        game = games[i]
+        for step in range(len(script)):
+            if game.decks.phase == LOST or game.table.cured == ALL_CURED:
+                break
+            if script[step] == NO_MOVE:
+                _let_cards_fall(game)
+            else:
+                play(game, script[step])

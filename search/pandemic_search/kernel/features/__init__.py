@@ -1,0 +1,1 @@
+"""Scores a position: its features, and the value network that reads them."""

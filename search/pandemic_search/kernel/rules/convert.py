@@ -1,0 +1,119 @@
+"""Between the plain rules' positions and moves and the kernel's."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pandemic_data.model import moves as plain
+from pandemic_data.model.board import CITIES, COLOR_INDEX, COLORS, Card, City, Edition, Event, Role
+from pandemic_data.model.position import Phase, Position
+from pandemic_search.kernel.jit.compiler import allocate, fields
+from pandemic_search.kernel.rules import moves, state
+from pandemic_search.kernel.rules.board import AIRLIFT, NOWHERE
+from pandemic_search.kernel.rules.state import Game
+
+CARDS: tuple[Card, ...] = (*CITIES, *Event)
+NUMBER: dict[str, int] = {card: i for i, card in enumerate(CARDS)}
+_ROLES = {role: i for i, role in enumerate(Role)}
+_CITY_BITS = 1 << np.arange(len(CITIES))
+_PHASES = {
+    Phase.ACTIONS: state.ACTIONS,
+    Phase.EPIDEMIC_CARD: state.EPIDEMIC_CARD,
+    Phase.EPIDEMIC: state.INTENSIFY,
+    Phase.INFECT: state.INFECT,
+    Phase.OVER: state.LOST,
+}
+_PAWN_MOVES = (plain.Drive, plain.ShuttleFlight, plain.Join, plain.DirectFlight, plain.CharterFlight)
+_KINDS: tuple[type, ...] = (
+    *_PAWN_MOVES,
+    *(plain.OperationsFlight, plain.Build, plain.Treat, plain.Give, plain.Take, plain.Cure, plain.Store),
+    *(plain.Discard, plain.Airlift, plain.Forecast, plain.GovernmentGrant),
+    *(plain.OneQuietNight, plain.ResilientPopulation),
+)
+
+
+def mask(cards: Iterable[str]) -> int:
+    return sum(1 << NUMBER[card] for card in cards)
+
+
+def to_game(position: Position, secret: int = 0) -> Game:
+    """The position must have no unknown card; `secret` marks those in hand that stand in for one."""
+    game = allocate(Game)
+    table, decks, players = fields(game)["table"], fields(game)["decks"], position.players
+    cubes = np.frombuffer(position.cubes.counts, np.uint8).reshape(len(COLORS), -1)
+    table["low"], table["high"] = (cubes & 1) @ _CITY_BITS, (cubes >> 1) @ _CITY_BITS
+    table["hands"][: len(players)] = [mask(player.hand) for player in players]
+    table["at"][: len(players)] = [NUMBER[player.city] for player in players]
+    table["stations"] = mask(position.stations)
+    table["cured"] = sum(1 << COLOR_INDEX[color] for color in position.cured)
+    table["discarded_events"] = mask(position.player_discard) >> AIRLIFT
+    table["stored"] = sum(NUMBER[player.stored] for player in players if player.stored)
+    table["flown"] = position.operations_flight_used
+
+    forecasting = position.phase is Phase.FORECAST
+    phase = position.interrupted_phase if forecasting else position.phase
+    layers, piles = position.infection_deck, position.piles
+    decks["unseen"], decks["secret"] = mask(position.player_deck), secret
+    decks["discards"] = mask(position.infection_discard)
+    decks["layers"][: len(layers)], decks["layer_count"] = [*map(mask, reversed(layers))], len(layers)
+    decks["pile_sizes"][: len(piles)] = [pile.size for pile in piles]
+    decks["pile_epidemics"][: len(piles)] = [pile.epidemics for pile in piles]
+    decks["players"], decks["roles"][: len(players)] = len(players), [_ROLES[p.role] for p in players]
+    decks["first_edition"] = position.edition is Edition.FIRST
+    decks["phase"], decks["forecasting"] = _PHASES[phase], forecasting
+    decks["actions_left"] = position.actions_left if phase is Phase.ACTIONS else 0
+    decks["flips_left"], decks["flips_done"] = position.infections_left, position.infections_done
+    for name in ("epidemics", "epidemics_drawn", "epidemics_pending", "outbreaks", "turn", "quiet_night"):
+        decks[name] = getattr(position, name)
+    return game
+
+
+def to_move(packed: int) -> plain.Move:
+    kind, who, place, card = packed & 0xFF, packed >> 8 & 3, packed >> 16 & 0xFF, packed >> 24
+    city = CITIES[place]
+    if kind <= moves.CHARTER:
+        return _PAWN_MOVES[kind](who, city)
+    match kind:
+        case moves.OPERATIONS_FLIGHT:
+            return plain.OperationsFlight(city, CITIES[card])
+        case moves.BUILD:
+            return plain.Build(_station(card))
+        case moves.TREAT:
+            return plain.Treat(COLORS[who])
+        case moves.GIVE | moves.TAKE:
+            return (plain.Give if kind == moves.GIVE else plain.Take)(who, CITIES[card])
+        case moves.CURE:
+            return plain.Cure(tuple(CITIES[12 * who + i] for i in range(12) if card >> i & 1))
+        case moves.STORE:
+            return plain.Store(Event(CARDS[card]))
+        case moves.DISCARD:
+            return plain.Discard(who, CARDS[card])
+        case moves.PLAY_AIRLIFT:
+            return plain.Airlift(who, city)
+        case moves.PLAY_GRANT:
+            return plain.GovernmentGrant(city, _station(card))
+        case moves.PLAY_RESILIENT:
+            return plain.ResilientPopulation(city)
+    return plain.Forecast() if kind == moves.PLAY_FORECAST else plain.OneQuietNight()
+
+
+def to_packed(move: plain.Move) -> int:
+    """Of any move but the order of a Forecast."""
+    words = vars(move)
+    who = (
+        COLOR_INDEX[move.color]
+        if isinstance(move, plain.Treat)
+        else words.get("pawn", words.get("player", 0))
+    )
+    city = NUMBER[words.get("to") or words.get("city") or CITIES[0]]
+    card = NUMBER[words.get("card") or words.get("remove") or CITIES[0]]
+    if isinstance(move, plain.Cure):
+        who = NUMBER[move.cards[0]] // 12
+        card = mask(move.cards) >> 12 * who
+    elif isinstance(move, plain.Build | plain.GovernmentGrant) and move.remove is None:
+        card = NOWHERE
+    return int(_KINDS.index(type(move)) | who << 8 | city << 16 | card << 24)
+
+
+def _station(card: int) -> City | None:
+    return None if card == NOWHERE else CITIES[card]

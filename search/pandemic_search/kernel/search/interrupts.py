@@ -1,0 +1,164 @@
+"""Plays out the rest of a turn after its actions, settling discards and events by the network's word."""
+
+from pandemic_search.kernel.features.evaluate import Judge, appraise, chance_of, evaluate, prepare
+from pandemic_search.kernel.jit.bits import copy
+from pandemic_search.kernel.jit.compiler import Record, compiled
+from pandemic_search.kernel.rules.board import (
+    AIRLIFT,
+    ALL_CITIES,
+    FORECAST,
+    GOVERNMENT_GRANT,
+    ONE_QUIET_NIGHT,
+    RESILIENT_POPULATION,
+)
+from pandemic_search.kernel.rules.chance import (
+    draw,
+    infect_cities,
+    intensify,
+    reseed,
+    resolve_forecast,
+    strike,
+)
+from pandemic_search.kernel.rules.movegen import (
+    MoveList,
+    list_airlifts,
+    list_discards,
+    list_grants,
+    list_infection_events,
+)
+from pandemic_search.kernel.rules.moves import (
+    NO_MOVE,
+    PLAY_FORECAST,
+    PLAY_QUIET_NIGHT,
+    PLAY_RESILIENT,
+    kind_of,
+    move_on_table,
+    play,
+)
+from pandemic_search.kernel.rules.state import (
+    ACTIONS,
+    EPIDEMIC_CARD,
+    INFECT,
+    INTENSIFY,
+    LOST,
+    Game,
+    events_held,
+    has,
+    over_limit,
+)
+from pandemic_search.kernel.search.beam import shields, worth_visiting
+
+_FORECAST_SAMPLES = 3
+
+
+class Interrupts(Record):
+    options: MoveList
+    trial: Game
+
+
+@compiled
+def list_interrupts(out: MoveList, game: Game) -> None:
+    """The free moves worth weighing now. An event that is as good later waits, unless a hand is full."""
+    table, decks = game.table, game.decks
+    out.size = 0
+    if decks.phase == INTENSIFY:
+        list_infection_events(out, table, decks, 1 << RESILIENT_POPULATION)
+        return
+    crowded = over_limit(table) if decks.phase == INFECT else -1
+    hand = table.hands[crowded] if crowded >= 0 else 0
+    if crowded >= 0:
+        list_discards(out, table, decks, crowded, ALL_CITIES if hand & ALL_CITIES & ~decks.secret else -1)
+        events = hand
+    elif decks.phase == INFECT and not decks.quiet_night:
+        events = 1 << FORECAST | (not decks.flips_done) << ONE_QUIET_NIGHT
+    else:
+        events = 0
+    list_infection_events(out, table, decks, events)
+    for pawn in range(decks.players):
+        if has(hand, AIRLIFT) or (crowded < 0 and shields(table, decks, pawn)):
+            list_airlifts(out, table, decks, pawn, worth_visiting(table, decks))
+    if has(hand, GOVERNMENT_GRANT):
+        list_grants(out, table, decks, worth_visiting(table, decks))
+
+
+@compiled
+def worth_after(scratch: Interrupts, judge: Judge, game: Game, move: int) -> float:
+    """The chance of winning after a free move, or NO_MOVE, with any Forecast or Intensify carried out."""
+    trial = scratch.trial
+    samples = _FORECAST_SAMPLES if game.decks.forecasting or kind_of(move) == PLAY_FORECAST else 1
+    worth = 0.0
+    for sample in range(samples):
+        copy(trial, game)
+        if move != NO_MOVE:
+            play(trial, move)
+        if trial.decks.forecasting:
+            # The choice must not see the cards that the Forecast will really turn up.
+            reseed(trial, 1)
+            trial.sample = sample
+            resolve_forecast(trial)
+        if trial.decks.phase == INTENSIFY:
+            intensify(trial.decks)
+        worth += appraise(judge, trial) / samples
+    return worth
+
+
+@compiled
+def _best_interrupt(scratch: Interrupts, judge: Judge, game: Game) -> int:
+    list_interrupts(scratch.options, game)
+    if not scratch.options.size:
+        return NO_MOVE
+    forced = game.decks.phase == INFECT and over_limit(game.table) >= 0
+    best, best_worth = NO_MOVE, -1.0 if forced else worth_after(scratch, judge, game, NO_MOVE)
+    prepared = False
+    for i in range(scratch.options.size):
+        move = scratch.options.moves[i]
+        if kind_of(move) in (PLAY_FORECAST, PLAY_QUIET_NIGHT, PLAY_RESILIENT):
+            worth, prepared = worth_after(scratch, judge, game, move), False
+        else:
+            if not prepared:
+                prepare(judge, game.decks, False)
+            copy(scratch.trial.table, game.table)
+            move_on_table(scratch.trial.table, game.decks, move)
+            worth, prepared = chance_of(evaluate(judge, scratch.trial.table)), True
+        if worth > best_worth:
+            best, best_worth = move, worth
+    return best
+
+
+@compiled
+def _interrupt(scratch: Interrupts, judge: Judge, game: Game) -> None:
+    while events_held(game.table) or over_limit(game.table) >= 0:
+        move = _best_interrupt(scratch, judge, game)
+        if move == NO_MOVE:
+            return
+        play(game, move)
+        if game.decks.forecasting:
+            resolve_forecast(game)
+
+
+@compiled
+def reach_infection(scratch: Interrupts, judge: Judge, game: Game) -> None:
+    """From a choice just made, on to the moment before the next infection card."""
+    decks = game.decks
+    if decks.forecasting:
+        resolve_forecast(game)
+    if decks.phase == INFECT:
+        return
+    if decks.phase == ACTIONS:
+        draw(game)
+    elif decks.phase == INTENSIFY:
+        intensify(decks)
+    while decks.phase == EPIDEMIC_CARD:
+        strike(game)
+        if decks.phase == INTENSIFY:
+            _interrupt(scratch, judge, game)
+            intensify(decks)
+    if decks.phase == INFECT:
+        _interrupt(scratch, judge, game)
+
+
+@compiled
+def finish_turn(scratch: Interrupts, judge: Judge, game: Game) -> None:
+    reach_infection(scratch, judge, game)
+    if game.decks.phase != LOST:
+        infect_cities(game)

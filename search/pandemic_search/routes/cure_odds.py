@@ -1,0 +1,238 @@
+"""What the cards alone say about each cure: who is closest, the odds, and when it is out of reach."""
+
+from collections import defaultdict
+from functools import lru_cache
+from math import comb
+
+from pandemic_data.model.board import (
+    ACTIONS_PER_TURN,
+    CITIES_OF,
+    COLORS,
+    UNKNOWN_OF,
+    City,
+    Color,
+    HandCard,
+    Role,
+    Unknown,
+    color_of,
+)
+from pandemic_data.model.position import Phase, Position, Result, cure_size
+from pandemic_search.routes.route import Prospect, Share
+from pandemic_search.routes.travel import roads
+
+
+def has_drawn(position: Position) -> bool:
+    """This turn's cards are already off the deck."""
+    phase = position.interrupted_phase if position.phase is Phase.FORECAST else position.phase
+    return phase not in (Phase.SETUP, Phase.ACTIONS)
+
+
+def actions_by_turn(position: Position) -> list[int]:
+    """The actions of each turn that the deck still allows, this one first."""
+    later = [ACTIONS_PER_TURN] * (position.cards_left // 2)
+    return [0, ACTIONS_PER_TURN, *later] if has_drawn(position) else [position.actions_left, *later]
+
+
+def seat_at(position: Position, turn: int) -> int:
+    """Who plays this many turns from now."""
+    return (position.turn + turn) % len(position.players)
+
+
+def actions_of(position: Position, seat: int) -> int:
+    players = len(position.players)
+    return sum(actions_by_turn(position)[(seat - position.turn) % players :: players])
+
+
+def uncured(position: Position) -> list[Color]:
+    return [color for color in COLORS if color not in position.cured]
+
+
+@lru_cache(maxsize=256)
+def _by_color(hand: tuple[HandCard, ...]) -> dict[Color | None, tuple[tuple[City, ...], int]]:
+    """The named city cards of each colour (None: of any), and the count of all its cards."""
+    cities = [card for card in hand if isinstance(card, City)]
+    colors = [color_of(card) for card in hand]
+    return {
+        color: (tuple(card for card in cities if color in (None, color_of(card))), colors.count(color))
+        for color in (*COLORS, None)
+    }
+
+
+def cards_of(position: Position, seat: int, color: Color | None = None) -> list[City]:
+    """The city cards that this player is known by name to hold."""
+    return list(_by_color(position.players[seat].hand)[color][0])
+
+
+def held(position: Position, seat: int, color: Color) -> int:
+    """Cards known only by their colour count too."""
+    return _by_color(position.players[seat].hand)[color][1]
+
+
+def missing(position: Position, seat: int, color: Color) -> int:
+    return max(0, cure_size(position.players[seat].role) - held(position, seat, color))
+
+
+def closest(position: Position, color: Color) -> int:
+    """Who lacks the fewest cards, of those with an action to come."""
+
+    def rank(seat: int) -> tuple[bool, int, int, bool, int]:
+        role = position.players[seat].role
+        wait = (seat - position.turn) % len(position.players)
+        idle = not actions_of(position, seat)
+        return idle, missing(position, seat, color), cure_size(role), role is Role.RESEARCHER, wait
+
+    return min(range(len(position.players)), key=rank)
+
+
+def unseen(position: Position, color: Color) -> int:
+    """The cards of this colour that are in the deck, or hidden without even their colour known."""
+    hidden = sum(player.hand.count(UNKNOWN_OF[color]) for player in position.players)
+    return max(0, len(position.player_deck & CITIES_OF[color]) - hidden)
+
+
+def _places(position: Position, seat: int) -> set[int]:
+    """The places in the deck, from the top, of the cards that this player draws with a turn still to come."""
+    turns, first = len(actions_by_turn(position)), int(has_drawn(position))
+    in_time = (
+        turn for turn in range(first, turns - len(position.players)) if seat_at(position, turn) == seat
+    )
+    return {2 * (turn - first) + card for turn in in_time for card in (0, 1)}
+
+
+def _hypergeometric(size: int, marked: int, drawn: int) -> dict[int, float]:
+    hits = range(max(0, drawn + marked - size), min(marked, drawn) + 1)
+    return {n: comb(marked, n) * comb(size - marked, drawn - n) / comb(size, drawn) for n in hits}
+
+
+def draw_chance(position: Position, seat: int, color: Color, count: int) -> float:
+    """The exact chance that this player draws `count` or more of the colour before their last turn."""
+    if count <= 0:
+        return 1.0
+    places, top = _places(position, seat), 0
+    cards = {0: 1.0}  # how many of the player's draws are not epidemics
+    for pile in position.piles:
+        taken = len(places.intersection(range(top, top + pile.size)))
+        top += pile.size
+        grown: dict[int, float] = defaultdict(float)
+        for epidemics, chance in _hypergeometric(pile.size, pile.epidemics, taken).items():
+            for n, before in cards.items():
+                grown[n + taken - epidemics] += before * chance
+        cards = grown
+    pool = sum(unseen(position, other) for other in COLORS)
+    pool += sum(color_of(card) is None for card in position.player_deck)
+    marked = unseen(position, color)
+    return sum(
+        before * chance
+        for n, before in cards.items()
+        for hits, chance in _hypergeometric(pool, marked, n).items()
+        if hits >= count
+    )
+
+
+def _still_to_show(position: Position) -> int:
+    """At most this many cards of unknown colour can yet be played: those drawn, and those held hidden."""
+    in_deck = sum(pile.size - pile.epidemics for pile in position.piles)
+    hidden = sum(player.hand.count(Unknown.ANY) for player in position.players)
+    return min(in_deck, position.cards_left // 2 * 2) + hidden
+
+
+def _shortfall(position: Position, color: Color) -> int:
+    """The fewest cards that all the hands together lack. Negative when they have more than enough."""
+    size = min(cure_size(player.role) for player in position.players)
+    return size - sum(held(position, seat, color) for seat in range(len(position.players)))
+
+
+def spare(position: Position, color: Color) -> int:
+    """How many more cards of this colour can be lost before too few are left for its cure."""
+    return min(unseen(position, color), _still_to_show(position)) - _shortfall(position, color)
+
+
+def impossible_cures(position: Position) -> tuple[Color, ...]:
+    """The colours with too few cards left in the hands and the deck together."""
+    if position.phase is Phase.SETUP:
+        return ()
+    return tuple(color for color in uncured(position) if spare(position, color) < 0)
+
+
+def spoiled_cures(before: Position, after: Position) -> tuple[Color, ...]:
+    already = impossible_cures(before)
+    return tuple(color for color in impossible_cures(after) if color not in already)
+
+
+def vital_cards(position: Position) -> frozenset[City]:
+    """The cards in hand whose loss would make a cure impossible."""
+    if position.phase is Phase.SETUP:
+        return frozenset()
+    colors = [color for color in uncured(position) if spare(position, color) == 0]
+    seats = range(len(position.players))
+    return frozenset(card for color in colors for seat in seats for card in cards_of(position, seat, color))
+
+
+def can_be_won(position: Position) -> bool:
+    """False only when it is certain: too few cards, or too few actions, whatever is drawn."""
+    if position.phase in (Phase.SETUP, Phase.OVER):
+        return position.result in (None, Result.WON)
+    colors = uncured(position)
+    lacking = sum(max(0, _shortfall(position, color)) for color in colors)
+    if impossible_cures(position) or lacking > _still_to_show(position):
+        return False
+    actions = sum(actions_by_turn(position))
+
+    def least_actions(seat: int, color: Color) -> int:
+        lucky = len(_places(position, seat)) + position.players[seat].hand.count(Unknown.ANY)
+        return 1 + max(0, missing(position, seat, color) - min(lucky, unseen(position, color)))
+
+    seats = [seat for seat in range(len(position.players)) if actions_of(position, seat)]
+    needed = (min((least_actions(seat, color) for seat in seats), default=1) for color in colors)
+    return sum(needed) <= actions
+
+
+def shares_for(position: Position, taker: int, color: Color) -> list[Share]:
+    """Every hand-over that would bring this player a card of the colour, the handiest first."""
+    way, there = roads(position.stations), position.players[taker].city
+
+    def distance(share: Share) -> int:
+        giver = position.players[share.giver]
+        if giver.role is Role.RESEARCHER:
+            return way[there][giver.city]
+        return way[there][share.card] + way[giver.city][share.card]
+
+    givers = (seat for seat in range(len(position.players)) if seat != taker)
+    shares = (Share(card, giver, taker) for giver in givers for card in cards_of(position, giver, color))
+    return sorted(shares, key=distance)
+
+
+def to_keep(position: Position, color: Color, collector: int | None = None) -> set[City]:
+    """The cards that are being collected for this cure (one alone is no collection), and the vital ones."""
+    seat = closest(position, color) if collector is None else collector
+    shares = shares_for(position, seat, color)[: missing(position, seat, color)]
+    cards = {*cards_of(position, seat, color), *(share.card for share in shares)}
+    return (cards if len(cards) > 1 else set()) | vital_cards(position) & CITIES_OF[color]
+
+
+def all_to_keep(position: Position) -> frozenset[City]:
+    return frozenset(card for color in uncured(position) for card in to_keep(position, color))
+
+
+def prospect(position: Position, color: Color, collector: int | None = None) -> Prospect:
+    seat = closest(position, color) if collector is None else collector
+    lacking = missing(position, seat, color)
+    shares = tuple(shares_for(position, seat, color)[:lacking])
+    return Prospect(
+        color=color,
+        player=seat,
+        held=held(position, seat, color),
+        missing=lacking,
+        chance=draw_chance(position, seat, color, lacking),
+        shares=shares,
+        chance_after=draw_chance(position, seat, color, lacking - len(shares)),
+        keep=tuple(sorted(to_keep(position, color, seat))),
+        unseen=unseen(position, color),
+        spare=spare(position, color),
+    )
+
+
+def prospects(position: Position, collector: int | None = None) -> list[Prospect]:
+    """One for each uncured colour, closest first."""
+    found = (prospect(position, color, collector) for color in uncured(position))
+    return sorted(found, key=lambda p: (p.spare < 0, p.missing - len(p.shares), p.missing))

@@ -1,0 +1,157 @@
+import pytest
+
+from pandemic_advisor.grammar.corrections import SETTINGS
+from pandemic_data.formats.log import replay
+from pandemic_data.model.board import City, Color, Role
+
+TWO_TURNS = ("chi t p", "tai mil", "bog kol", "f lon par p", "syd e sao")
+
+
+def test_undo_takes_back_a_whole_line_and_redo_restores_it(prompt):
+    table = prompt()
+    start = table.game.text
+    table.enter("chi t p")
+    played = table.game.text
+    assert "Chicago 3U" in table.enter("u")
+    assert table.path.read_text() == start
+    table.enter("redo")
+    assert table.path.read_text() == played
+    assert "nothing to redo" in table.refuse("redo")
+
+
+def test_undo_reaches_into_a_resumed_game_one_entry_at_a_time(prompt):
+    table = prompt(log=prompt("chi t").game.text)
+    table.enter("undo")
+    assert table.game.lines[-1] == "drive chicago"
+
+
+def test_a_typo_is_offered_its_repair_and_never_given_it(prompt):
+    table = prompt()
+    assert "Did you mean: Drive to Chicago; Treat blue?" in table.refuse("cih t")
+    assert table.added("y") == ["drive chicago", "treat blue"]
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [("mos", "Fly to Moscow"), ("chicgao", "Drive to Chicago"), ("rsik", "risk"), ("tokio", "Tokyo")],
+)
+def test_did_you_mean(prompt, line, offered):
+    assert offered in prompt().refuse(line).partition("Did you mean")[2]
+
+
+def test_an_offer_lapses_with_the_next_line(prompt):
+    table = prompt()
+    table.refuse("cih")
+    table.enter("risk")
+    table.refuse("y")
+
+
+def test_fix_mends_an_old_entry_in_place(prompt):
+    table = prompt(*TWO_TURNS)
+    assert "Karachi 1K, Kolkata 0K" in table.enter("fix kol kar")
+    assert table.game == prompt(*(line.replace("kol", "kar") for line in TWO_TURNS)).game
+    assert table.path.read_text() == table.game.text
+    table.enter("u")
+    assert table.position.cubes[City.KOLKATA, Color.BLACK] == 1
+
+
+def test_fix_asks_which_entry_when_several_would_do(prompt):
+    table = prompt("p", "kol mil", "bog kol")
+    before = table.game
+    assert "line 10" in table.enter("fix kol kar")
+    assert table.game is before
+    table.enter("2")
+    assert table.game.lines[-2:] == ("draw karachi milan", "infect bogota kolkata")
+
+
+def test_fix_changes_a_role_on_every_line(prompt):
+    table = prompt("air sci tok", "fix sci qua")
+    assert table.position.players[1].role is Role.QUARANTINE_SPECIALIST
+    assert table.position.players[1].city is City.TOKYO
+
+
+def test_a_card_under_the_top_layer_points_to_the_earlier_slip(prompt):
+    table = prompt(*TWO_TURNS)
+    assert "1 Line 13 (turn 1) was Karachi, not Kolkata" in table.refuse("kar lim")
+    table.enter("1")
+    assert table.game == prompt(*(line.replace("kol", "kar") for line in TWO_TURNS), "kar lim").game
+
+
+def test_a_card_drawn_twice_points_to_its_first_drawing(prompt):
+    shown = prompt("p", "mil tai", "bog kol", "p").refuse("mil syd")
+    assert "Line 10 (turn 1) was" in shown
+    assert "not Milan" in shown
+
+
+def test_a_line_that_no_longer_fits_is_named_kept_and_offered_again(prompt):
+    table = prompt(*TWO_TURNS)
+    assert "Line 10 no longer fits: treat blue" in table.enter("edit 9 was")
+    assert "# unfit: treat blue" in table.path.read_text()
+    assert table.position.turn_number == 2
+    assert "Every line fits again" in table.enter("edit 9 chi")
+    assert table.game == prompt(*TWO_TURNS).game
+
+
+def test_an_unfit_line_can_be_forced_or_dropped(prompt):
+    table = prompt(*TWO_TURNS, "edit 4 sci hon mad", "3")
+    assert "force direct london" in table.game.lines
+    assert not table.game.unfit
+    table = prompt(*TWO_TURNS, "edit 9 was", "2")
+    assert "# dismissed: treat blue" in table.game.lines
+
+
+def test_edit_insert_and_delete(prompt):
+    table = prompt("chi p", "tai mil")
+    table.enter("edit 9")
+    assert table.session.reply.prefill == "edit 9 drive chicago"
+    table.enter("insert 10 t mon", "delete 11")
+    assert table.game == prompt("chi t p", "tai mil").game
+    assert "not an entry" in table.refuse("edit 99 chi")
+
+
+def test_the_table_may_overrule_the_rules(prompt):
+    table = prompt()
+    assert "! enters it as typed" in table.refuse("chi f tok")
+    assert table.added("!") == ["drive chicago", "force direct tokyo"]
+    table.enter("p", "tai mil")
+    assert table.added("!chi") == ["force infect chicago"]
+    assert replay(table.path.read_text()).position == table.position
+
+
+CORRECTIONS = {
+    "set cai 2": "set cubes cairo black 2",
+    "set cai 1 red": "set cubes cairo red 1",
+    "set med new york": "set pawn medic new-york",
+    "set stations atl, cai": "set stations atlanta cairo",
+    "set hand sci par _r oqn": "set hand scientist paris unknown-red one-quiet-night",
+    "set stored oqn": "set stored one-quiet-night",
+    "set cured r u": "set cured red blue",
+    "set outbreaks 3": "set outbreaks 3",
+    "set turn sci 2": "set turn scientist 2",
+    "set cards left 48": "set cards-left 48",
+    "set epidemics drawn 1": "set epidemics-drawn 1",
+    "set player discard syd": "set player-discard sydney",
+    "set infection discard chi cai": "set infection-discard chicago cairo",
+    "set infection deck syd tai / bog": "set infection-deck sydney taipei / bogota",
+    "set infection removed chi": "set infection-removed chicago",
+    "set quiet night yes": "set quiet-night yes",
+    "skip draw": "skip draw",
+}
+
+
+@pytest.mark.parametrize(("line", "saved"), CORRECTIONS.items())
+def test_a_correction_is_saved_and_survives_replay(prompt, line, saved):
+    table = prompt("fix res con", "set cards left 40")
+    meant = table.game.then(saved)
+    table.enter(line)
+    assert table.game == replay(table.path.read_text()) == meant
+
+
+def test_every_setting_is_tried_above():
+    assert {saved.split()[1] for saved in CORRECTIONS.values()} >= set(SETTINGS)
+
+
+def test_check_lists_the_supplies(prompt):
+    shown = " ".join(prompt(*TWO_TURNS[:3]).enter("check").split())
+    for count in ("supply 21U 20Y 18K 20R", "Player deck 48", "Infection deck 37", "Medic 4"):
+        assert count in shown

@@ -1,0 +1,123 @@
+"""The installed command in a real terminal, read off an emulated screen."""
+
+import os
+import signal
+import sys
+import time
+
+import pexpect
+import pyte
+import pytest
+
+from pandemic_advisor.bench.keystrokes import typed_lines
+from pandemic_advisor.session import library
+from pandemic_data.formats.log import replay
+from support import OPENING
+
+PATIENCE = 180  # seconds; enough to compile the search on a slow machine
+
+
+class Screen:
+    def __init__(self, *arguments, columns=80, env=()):
+        self.screen = pyte.Screen(columns, 24)
+        self.stream = pyte.ByteStream(self.screen)
+        self.child = pexpect.spawn(
+            sys.executable,
+            ["-m", "pandemic_advisor", "play", "--threads", "1", *map(str, arguments)],
+            env={
+                **os.environ,
+                "TERM": "xterm-256color",
+                "PROMPT_TOOLKIT_NO_CPR": "1",
+                "PYTHONUTF8": "1",
+                **dict(env),
+            },
+            dimensions=(24, columns),
+        )
+        self.child.delaybeforesend = None
+
+    @property
+    def text(self):
+        return " ".join(" ".join(self.screen.display).split())
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            try:
+                self.stream.feed(self.child.read_nonblocking(65536, 0.02))
+            except pexpect.TIMEOUT:
+                continue
+
+    def shows(self, *parts):
+        self.until(lambda: all(part in self.text for part in parts))
+
+    def enter(self, line, *parts):
+        self.child.send(line + "\r")
+        self.shows(*parts)
+
+
+@pytest.fixture
+def launch():
+    screens = []
+
+    def start(*arguments, **options):
+        screens.append(Screen(*arguments, **options))
+        return screens[-1]
+
+    yield start
+    for screen in screens:
+        screen.child.close(force=True)
+
+
+def test_a_whole_game_with_a_typo_an_undo_an_event_out_of_turn_and_a_kill(launch, whole_games, prompt):
+    def out_of_turn(step):
+        event = getattr(step.entry, "event", None)
+        return event and step.before.holder(event) != step.before.turn
+
+    game = next(
+        g for g in map(replay, whole_games) if g.position.result == "won" and any(map(out_of_turn, g.steps))
+    )
+    lines, mirror = typed_lines(game), prompt(log="")
+
+    def saved():
+        return "".join(each.path.read_text() for each in library.saved_games())
+
+    def play(screen, lines):
+        for line in lines:
+            mirror.enter(line)
+            screen.enter(line, f"{len(mirror.game.lines)} ", f"> {line}")
+            screen.until(lambda: saved() == mirror.game.text)
+
+    screen = launch("--nodes", 500)
+    screen.shows("How many epidemics")
+    play(screen, lines[:10])
+    screen.enter("chicgao", "'chicgao' is not", "Did you mean")
+    screen.enter("set outbreaks 7", "Outbreaks 7/8")
+    screen.enter("u", "Undone: Set outbreaks 7", f"Outbreaks {mirror.position.outbreaks}/8")
+    play(screen, lines[10:30])
+    screen.child.kill(signal.SIGKILL)
+    screen.child.wait()
+
+    screen = launch("--nodes", 500)
+    screen.shows("Resume your last game", f"turn {mirror.position.turn_number}")
+    screen.enter("y", f"Turn {mirror.position.turn_number}", "Outbreak risk")
+    play(screen, lines[30:])
+    screen.shows("Won: all four cures", "review")
+    screen.enter("quit")
+    screen.child.expect(pexpect.EOF, timeout=PATIENCE)
+    assert screen.child.wait() == 0
+    assert replay(saved()).position == game.position
+
+
+def test_ctrl_c_stops_a_search_and_not_the_game(launch, tmp_path):
+    path = tmp_path / "game.log"
+    path.write_text(OPENING)
+    screen = launch(path, "--seconds", 600, columns=40, env={"NO_COLOR": "1"})
+    screen.shows("Medic 4>")
+    screen.enter("?", "Ctrl-C stops")
+    screen.child.sendintr()
+    screen.shows("Stopped")
+    screen.enter("threat", "Cairo")
+    screen.enter("chi t", "Treat blue in Chicago", "Medic 2>")
+    assert path.read_text().endswith("treat blue\n")
+    assert {cell.fg for row in screen.screen.buffer.values() for cell in row.values()} == {"default"}

@@ -1,0 +1,106 @@
+import io
+import json
+from dataclasses import replace
+
+import pytest
+
+from pandemic_advisor.terminal.views.route import (
+    next_meeting,
+    route_json,
+    route_sentences,
+    route_view,
+    spoiled_warning,
+)
+from pandemic_advisor.wording.text import make_console
+from pandemic_search.routes.planner import plan_meeting, plan_route
+from support import after, player, table
+
+SEVEN_BLUE = "london madrid milan essen montreal new-york washington"
+CAIRO = table(
+    player("medic", "cairo", "cairo paris"),
+    player("scientist", "istanbul", "algiers baghdad moscow chicago atlanta"),
+    stations="istanbul",
+    turn_number=8,
+)
+
+
+def lines(route, position, width=200):
+    console = make_console(file=io.StringIO(), width=width)
+    console.print(route_view(route, position))
+    return console.file.getvalue().splitlines()
+
+
+def shown(route, position):
+    return " ".join(" ".join(lines(route, position)).split())
+
+
+@pytest.fixture(scope="module")
+def route():
+    return plan_route(CAIRO, seconds=None)
+
+
+def test_the_route_in_a_sentence(route):
+    assert route_sentences(route, CAIRO) == [
+        "Black: the Medic waits in Cairo this turn; the Scientist comes next turn and takes Cairo;"
+        " the cure comes in Istanbul next turn."
+    ]
+    assert next_meeting(route, CAIRO) == (
+        "sets up the hand-over of Cairo from the Medic to the Scientist in Cairo next turn"
+    )
+
+
+def test_players_who_are_together_do_not_wait():
+    position = table(
+        player("scientist", "lima", "algiers baghdad"),
+        player("researcher", "lima", "cairo delhi"),
+        stations="lima",
+    )
+    (sentence,) = route_sentences(plan_route(position, seconds=None), position)
+    assert "from the Researcher in Lima this turn; the cure comes in Lima this turn." in sentence
+    assert "waits" not in sentence
+
+
+def test_the_table_has_each_turn_and_the_outlook(route):
+    text = shown(route, CAIRO)
+    assert "8 Medic nothing for this route 9 Scientist drive to Cairo, take Cairo from the Medic" in text
+    assert "2 turns and 4 actions, if nobody stops to treat. The solver proved it best." in text
+    assert "Blue: the Scientist holds 2 of 4; the chance of drawing 2 more in time is" in text
+    assert "Taking Paris from the Medic (in Paris) leaves 1 to draw" in text
+    assert "Keep Atlanta, Chicago and Paris." in text
+
+
+def test_nothing_is_cut_at_40_columns(route):
+    assert "…" not in "".join(lines(route, CAIRO, 40))
+
+
+def test_a_time_out_is_said(route):
+    text = shown(replace(route, optimal=False, timed_out=True), CAIRO)
+    assert "best route found" in text and "proved" not in text
+
+
+def test_json_lists_idle_turns_too(route):
+    found = json.loads(json.dumps(route_json(route, CAIRO)))
+    assert [(turn["player"], len(turn["moves"])) for turn in found["turns"]] == [(0, 0), (1, 4)]
+    assert found["turns"][1]["moves"][1] == {"do": "take", "player": 0, "card": "Cairo"}
+    assert (found["cures"], found["optimal"]) == (["black"], True)
+    assert found["outlook"][0]["handovers"] == [{"card": "Paris", "giver": 0, "taker": 1}]
+
+
+def test_a_meeting_is_shown_with_its_hand_over():
+    text = shown(plan_meeting(CAIRO, 0, 1, seconds=None), CAIRO)
+    assert text.startswith("The Medic and the Scientist can meet in Istanbul this turn.")
+    assert "soonest hand-over" in text
+    assert "are both in Atlanta now" in shown(plan_meeting(table(), 0, 1, seconds=None), table())
+
+
+def test_a_spoiled_cure_is_warned_of_once():
+    position = table(
+        player("medic", "atlanta", "paris tokyo"), player("researcher"), player_discard=SEVEN_BLUE
+    )
+    assert "One more lost card makes the cure impossible" in shown(
+        plan_route(position, seconds=None), position
+    )
+    flown = after(position, "direct paris")
+    assert "the cure for blue impossible" in spoiled_warning(position, flown)
+    assert spoiled_warning(flown, after(flown, "direct tokyo")) is None
+    assert shown(plan_route(flown, seconds=None), flown).startswith("The game can no longer be won.")

@@ -1,0 +1,104 @@
+"""Sampled depth-1 values against a sum over every way that the cards can fall, by the plain rules."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from pandemic_data import rules
+from pandemic_data.model.board import EPIDEMIC
+from pandemic_data.model.moves import Draw, EpidemicCard, Infect
+from pandemic_data.model.position import Phase, Pile
+from pandemic_search.advice import Budget
+from pandemic_search.expectimax.bandit import Race
+from pandemic_search.expectimax.candidates import gather
+from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.kernel import entrypoints
+from pandemic_search.kernel.jit.compiler import allocate_many
+from pandemic_search.kernel.rules.convert import to_game
+from pandemic_search.kernel.search.expectimax import REPLY_WIDTH, Probe
+from pandemic_search.weights import read_weights
+from support import cities, player, table
+
+
+@cache
+def crew():
+    return Crew(read_weights())
+
+
+def small(piles, epidemics_drawn, outbreaks):
+    return table(
+        player("scientist", "paris", "tokyo osaka seoul"),
+        player("medic", "cairo", "manila lima"),
+        cubes={"delhi": 3, "karachi": 2, "lagos": 3, "essen": 1},
+        cured=["blue", "yellow", "black"],
+        events=False,
+        epidemics=5,
+        epidemics_drawn=epidemics_drawn,
+        outbreaks=outbreaks,
+        actions_left=0,
+        player_deck="sydney milan miami london",
+        piles=piles,
+        top=["delhi karachi chicago", "bogota"],
+        bottom=["essen madrid"],
+        infection_discard="lagos",
+    )
+
+
+SMALL = {
+    "no epidemic": small((Pile(4, 0),), 5, 4),
+    "one epidemic": small((Pile(5, 1),), 4, 5),
+    "two epidemics": small((Pile(1, 1), Pile(5, 1)), 3, 4),
+}
+
+
+def outcomes(position):
+    """Each entry that the decks can bring next, all equally likely."""
+    if position.phase is Phase.EPIDEMIC_CARD:
+        return [EpidemicCard(city) for city in position.infection_deck[-1]]
+    if position.phase is Phase.INFECT:
+        return [Infect((city,)) for city in position.infection_deck[0]]
+    cards = [*position.player_deck, *[EPIDEMIC] * position.piles[-1].epidemics]
+    if position.piles[0] == Pile(1, 1):
+        return [Draw((EPIDEMIC, card)) for card in cards]
+    return [Draw(pair) for pair in combinations(cards, 2)]
+
+
+@cache
+def exact(position):
+    """The mean value at the next turn's start: by the network, and after the best reply."""
+    if position.result:
+        return np.zeros(2)
+    if position.phase is Phase.ACTIONS and position.actions_left:
+        game, beam = to_game(position), crew().lead["beam"]
+        entrypoints.find_ends(crew().lead, game, REPLY_WIDTH, 1)
+        replied = 1 / (1 + np.exp(-float(beam["values"][beam["best"][0]])))
+        return np.array([crew().weigh(gather([game]))[0], replied])
+    return np.mean(
+        [exact(rules.settle(rules.apply(position, entry))) for entry in outcomes(position)], axis=0
+    )
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_samples_converge_on_the_exact_expectation(name):
+    probes = allocate_many(Probe, 1500)
+    probes["round"], probes["depth"] = range(len(probes)), 1
+    crew().share(entrypoints.run_probes, gather([to_game(SMALL[name])]), probes, len(probes), 7, threads=1)
+    direct, replied = exact(SMALL[name])
+    assert 0.02 < direct < 0.98
+    assert probes["terms"][:, 0].mean() == pytest.approx(direct, abs=0.003)
+    assert probes["terms"].sum(axis=1).mean() == pytest.approx(replied, abs=0.005)
+
+
+def test_the_margin_of_a_gap_covers_the_exact_gap():
+    stay = SMALL["one epidemic"]
+    moved = replace(stay, players=(replace(stay.players[0], city=min(cities("atlanta"))), stay.players[1]))
+    truth, covered = exact(stay)[1] - exact(moved)[1], 0
+    for seed in range(20):
+        race = Race(crew(), gather([to_game(stay), to_game(moved)]), 1, Budget(seed=seed, depth=1, threads=1))
+        race.sample({0: 100, 1: 100})
+        covered += abs(race.wins[0] - race.wins[1] - truth) <= 1.96 * race.errors.max()
+        assert 0 < race.errors.max() < 0.03
+    assert covered >= 17
