@@ -1,7 +1,23 @@
+import os
+
 import pytest
 
 
+def pytest_configure(config):
+    """The compiled search is kept in the checkout, and not in the cache of whoever runs the tests."""
+    os.environ.setdefault("PANDEMIC_ADVISOR_CACHE", str(config.rootpath / ".pytest_cache" / "kernel"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_home_between_tests(tmp_path_factory):
+    """For fixtures that outlive a test."""
+    os.environ["PANDEMIC_ADVISOR_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
-def own_data_folder(tmp_path_factory, monkeypatch):
-    """No test sees or touches the saved games of whoever runs it."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees or touches the games and settings of whoever runs it, on any system."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PANDEMIC_ADVISOR_HOME", str(home))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    return home

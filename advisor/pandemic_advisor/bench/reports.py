@@ -12,7 +12,7 @@ from rich.progress import Progress, track
 from rich.table import Table
 
 from pandemic_advisor.bench.keystrokes import count_keys
-from pandemic_advisor.cli.main import DEMO
+from pandemic_advisor.cli.play import DEMO
 from pandemic_data.formats.files import read_text
 from pandemic_search.advice import Budget
 from pandemic_search.bench import figures

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from pandemic_advisor.limits import DEPTH, MOST_SECONDS, NODES, SEED, THREADS
+from pandemic_data.errors import PandemicError
+from pandemic_search.levels import HIGHEST, LOWEST, NAMED, parse_level
 
 
 def _checked_seconds(seconds: float | None) -> float | None:
@@ -15,6 +17,23 @@ def _checked_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
+def _checked_level(level: str) -> int:
+    try:
+        return parse_level(level)
+    except PandemicError as error:
+        raise typer.BadParameter(error.message) from None
+
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A game log or a JSON position.")]
+Level = Annotated[
+    int | None,
+    typer.Option(
+        "--level",
+        parser=_checked_level,
+        metavar="LEVEL",
+        help=f"Percent of standard games that the table wins: {LOWEST} to {HIGHEST}, or {', '.join(NAMED)}.",
+    ),
+]
 Seconds = Annotated[
     float | None, typer.Option("--seconds", callback=_checked_seconds, help="Time to think for each answer.")
 ]
@@ -35,5 +54,6 @@ Threads = Annotated[
 Seed = Annotated[int, typer.Option("--seed", min=SEED[0], max=SEED[1], help="Seed for the sampled draws.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 NamesFile = Annotated[
-    Path | None, typer.Option("--names", metavar="TOML", help="The names of a translated edition.")
+    Path | None,
+    typer.Option("--names", metavar="NAMES", help="A translated edition: de, fr, en or a TOML file."),
 ]

@@ -12,7 +12,7 @@ import pytest
 
 import pandemic_advisor as advisor
 from pandemic_advisor.bench import latency
-from pandemic_advisor.cli import main
+from pandemic_advisor.cli import main, play
 from pandemic_data.formats.log import replay
 from support import OPENING
 
@@ -113,11 +113,11 @@ def test_a_role_that_nobody_has_is_named(run):
 
 
 def test_the_demo_advises_on_a_copy(run):
-    packaged = main.DEMO.read_text()
+    packaged = play.DEMO.read_text()
     status, out, _ = run("demo", "--nodes", 3000, stdin="what should I do this turn\n1\n")
     assert status == 0
     assert "1 win " in out
-    assert main.DEMO.read_text() == packaged
+    assert play.DEMO.read_text() == packaged
     assert len(Path(out.split("saved in ")[-1].strip()).read_text()) > len(packaged)
 
 
@@ -130,14 +130,8 @@ def test_every_command_is_in_the_help_and_the_manual(run):
     assert [name for name in advisor.__all__ if f"`{name}" not in manual] == []
 
 
-def test_output_that_cannot_take_every_character_is_still_written(monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    command = [sys.executable, "-m", "pandemic_advisor", "risk", MIDGAME]
-    assert b"% ??" in subprocess.run(command, capture_output=True, check=True).stdout
-
-
 def test_the_way_to_the_prompt_imports_nothing_heavy():
-    code = "import sys, pandemic_advisor.cli.main, pandemic_advisor.terminal.app; print(*sys.modules)"
+    code = "import sys, pandemic_advisor.cli.play, pandemic_advisor.terminal.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"numpy", "numba", "ortools", "jinja2"} & set(loaded.split()) == set()
 

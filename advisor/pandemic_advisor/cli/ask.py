@@ -1,0 +1,134 @@
+"""The commands that ask about one position."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pandemic_advisor import api
+from pandemic_advisor.cli.options import Depth, File, Json, NamesFile, Nodes, Seconds, Seed, Threads
+from pandemic_data import rules
+from pandemic_data.formats import files, jsonio
+from pandemic_data.formats.log import Game
+from pandemic_data.formats.names import STANDARD, Names
+from pandemic_data.model.position import Position
+from pandemic_search.advice import Budget
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from pandemic_advisor.session.adviser import Adviser
+
+
+def position(file: File, names: NamesFile = None) -> None:
+    """Print the position as JSON."""
+    _print_json(jsonio.position_to_json(files.position_of(_open(file, names)[0])))
+
+
+def show(
+    file: File,
+    map: Annotated[bool, typer.Option("--map", help="Draw the map too.")] = False,
+    names: NamesFile = None,
+) -> None:
+    """Show the state of the table."""
+    from pandemic_advisor.terminal.views.screen import Screen
+
+    _print(Screen(files.position_of(_open(file, names)[0]), map=map or None))
+
+
+def risk(file: File, as_json: Json = False, names: NamesFile = None) -> None:
+    """The exact odds until the next player acts."""
+    now = files.position_of(_open(file, names)[0])
+    if as_json:
+        _print_json(api.risk_json(now))
+    else:
+        from pandemic_advisor.terminal.views.screen import risk_view
+
+        _print(risk_view(now))
+
+
+def advise(
+    file: File,
+    as_json: Json = False,
+    seconds: Seconds = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    threads: Threads = None,
+    seed: Seed = 0,
+    names: NamesFile = None,
+) -> None:
+    """Rank the plans for the choice at hand."""
+    from pandemic_advisor.terminal.views.screen import Screen
+
+    now = files.decision_of(_open(file, names)[0])
+    adviser = _adviser(Budget(seconds, nodes, depth, threads, seed))
+    if rules.has_choice(now) and (notice := adviser.waiting()):
+        print(notice, file=sys.stderr)
+    if as_json:
+        _print_json(api.advice_json(adviser.consult(now)))
+    else:
+        _print(Screen(now, adviser.advise(now), adviser.path(now)))
+
+
+def route(
+    file: File,
+    color: Annotated[str | None, typer.Argument(metavar="[COLOUR]", help="Plan this cure alone.")] = None,
+    collector: Annotated[str | None, typer.Argument(metavar="[ROLE]", help="Who is to collect it.")] = None,
+    as_json: Json = False,
+    names: NamesFile = None,
+) -> None:
+    """Plan the hand-overs, meetings and cures."""
+    game, known = _open(file, names)
+    now = files.position_of(game)
+    question = api.route_question(now, color, collector, known)
+    if as_json:
+        _print_json(api.route_json(now, *_adviser().find_route(now, *question)))
+    else:
+        _print(_adviser().route(now, *question))
+
+
+def meet(
+    file: File,
+    roles: Annotated[tuple[str, str], typer.Argument(metavar="ROLE ROLE", help="The two who are to meet.")],
+    as_json: Json = False,
+    names: NamesFile = None,
+) -> None:
+    """Plan the soonest meeting of two players."""
+    from pandemic_advisor.terminal.views.route import route_view
+    from pandemic_search.routes.planner import plan_meeting
+
+    game, known = _open(file, names)
+    now = files.position_of(game)
+    meeting = plan_meeting(now, api.seat_of(now, roles[0], known), api.seat_of(now, roles[1], known))
+    if as_json:
+        _print_json(api.route_json(now, meeting))
+    else:
+        _print(route_view(meeting, now))
+
+
+def _open(file: Path, names_file: Path | None) -> tuple[Game | Position, Names]:
+    names = STANDARD
+    if names_file:
+        from pandemic_advisor.wording.text import use_names
+
+        names = files.load_names(names_file)
+        use_names(names.local)
+    return files.load(file, names), names
+
+
+def _adviser(budget: Budget | None = None) -> "Adviser":
+    from pandemic_advisor.session.adviser import Adviser
+
+    return Adviser(budget, background=False, notify=lambda news: print(news.plain, file=sys.stderr))
+
+
+def _print(view: "RenderableType") -> None:
+    from pandemic_advisor.wording.text import make_console
+
+    make_console().print(view)
+
+
+def _print_json(answer: api.Json) -> None:
+    print(json.dumps(answer))
