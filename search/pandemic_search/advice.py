@@ -21,6 +21,7 @@ class Budget:
     threads: int | None = None  # None uses every core
     seed: int = 0
     routes: bool = True  # whether the first turns of cure routes join the candidates
+    level: int | None = None  # of the table that plays the later turns; None is the advisor itself
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,16 @@ class Plan:
     """One way to make the decision at hand. A Forecast, if played, is the last move."""
 
     moves: tuple[Move, ...]
-    win: float
-    margin: float  # the 95% sampling margin of the gap to the best plan
+    win: float  # if the advisor plays every later turn
+    margin: float  # the 95% sampling margin of the gap in `chance` to the best plan
     outbreak: float  # the chance of one or more outbreaks before the next player acts
     from_route: bool = False
+    table_win: float | None = None  # if a table of the budget's level plays them; None without a level
+
+    @property
+    def chance(self) -> float:
+        """The figure that plans are ranked by."""
+        return self.win if self.table_win is None else self.table_win
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Advice:
     included: tuple[Plan, ...]  # the caller's own lines, in the order given
     depth: int
     positions: int
-    win_margin: float  # the 95% sampling margin of the best plan's win chance
+    win_margin: float  # the 95% sampling margin of the best plan's `chance`
 
 
 @dataclass(frozen=True)
