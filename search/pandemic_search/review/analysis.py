@@ -1,8 +1,9 @@
 """Reviews a whole log.
 
-A decision is entered at the best line's win chance and left at the played line's. Luck is the step from
-where one decision was left to where the next is entered, so each estimate's error is added once and taken
-away once. What remains is the change where no card fell: corrections, and two decisions in a row.
+A decision is entered at the best line's win chance, less what a table of the level usually gives up, and left
+at the played line's. Luck is the step from where one decision was left to where the next is entered, so each
+estimate's error is added once and taken away once. What remains is the change where no card fell:
+corrections, and two decisions in a row.
 """
 
 import threading
@@ -16,14 +17,14 @@ from pandemic_data.formats.log import Game
 from pandemic_data.model.entries import Resume
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Budget
-from pandemic_search.review.findings import FAULTS, Luck, Review, Skipped, Turn, Verdict
-from pandemic_search.review.scoring import CLOSER, Judge, is_notable
+from pandemic_search.review.findings import FAULTS, Luck, Obstacle, Review, Skipped, Turn, Verdict
+from pandemic_search.review.scoring import CLOSER, Scorer, is_notable
 from pandemic_search.review.stretches import Cards, Choice, Unjudged, stretches
 
 Progress = Callable[[float], None]  # the share that is done
 Part = Verdict | Cards | Unjudged
 
-_GLANCES, _CONFIRMATIONS = 0.3, 0.65  # their usual shares of the time
+_FIRST_LOOKS, _CONFIRMATIONS = 0.3, 0.65  # their usual shares of the time
 
 
 def review(
@@ -37,21 +38,21 @@ def review(
     found = list(stretches(game))
     if not found:
         raise NoAnswerError(f"Nothing has been played yet. {rules.awaited(game.position)}")
-    judge = Judge(budget, stop)
+    scorer = Scorer(budget, stop)
 
     parts: list[Part] = []
     for stretch in found:
-        parts.append(judge.glance(stretch) if isinstance(stretch, Choice) else stretch)
-        progress(_GLANCES * len(parts) / len(found))
+        parts.append(_first_look(stretch, scorer) if isinstance(stretch, Choice) else stretch)
+        progress(_FIRST_LOOKS * len(parts) / len(found))
 
     effort = [isinstance(part, Verdict) and (CLOSER if is_notable(part) else 1) for part in parts]
     for i, part in enumerate(parts):
         if isinstance(part, Verdict):
-            parts[i] = judge.confirm(part)
-            progress(_GLANCES + _CONFIRMATIONS * sum(effort[: i + 1]) / sum(effort))
+            parts[i] = scorer.confirm(part)
+            progress(_FIRST_LOOKS + _CONFIRMATIONS * sum(effort[: i + 1]) / sum(effort))
 
     parts = list(_joined(_without_repeated_holds(parts)))
-    chances = _chances_between(parts, game.decision, judge)
+    chances = _chances_between(parts, game.decision, scorer)
     progress(1.0)
     changes = [after - before for before, after in pairwise(chances)]
     return Review(
@@ -65,7 +66,15 @@ def review(
         closing=chances[-1],
         joined=any(isinstance(step.entry, Resume) for step in game.steps),
         unfit=len(game.unfit),
+        level=budget.level,
     )
+
+
+def _first_look(choice: Choice, scorer: Scorer) -> Part:
+    try:
+        return scorer.first_look(choice.before, choice.played, choice.line)
+    except NoAnswerError:
+        return Unjudged(choice.before, (choice.line, choice.line), Obstacle.CROWDED)
 
 
 def _start(part: Part) -> Position:
@@ -101,16 +110,16 @@ def _joined(parts: Iterable[Part]) -> list[Part]:
     return joined
 
 
-def _chances_between(parts: Sequence[Part], last: Position, judge: Judge) -> list[float]:
+def _chances_between(parts: Sequence[Part], last: Position, scorer: Scorer) -> list[float]:
     """The win chance as each part begins, and at the end."""
     chances = []
     for before, part in pairwise([None, *parts, None]):
         if isinstance(part, Verdict):
-            chances.append(part.win + part.cost)
+            chances.append(part.win_before)
         elif isinstance(before, Verdict) and (part or not last.result):
             chances.append(before.win)
         else:
-            chances.append(judge.win_chance(_start(part) if part else last))
+            chances.append(scorer.win_chance(_start(part) if part else last))
     return chances
 
 

@@ -35,6 +35,7 @@ class Obstacle(StrEnum):
     CORRECTION = "correction"
     FORCED = "forced"
     UNFINISHED = "unfinished"
+    CROWDED = "crowded"  # a correction left a hand too large to search
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Verdict:
     rival: Line | None = None
     gap: float = 0.0  # the rival's win chance less the played line's
     margin: float = 0.0  # the 95% sampling margin of that gap
+    usual_cost: float = 0.0  # what a table of the review's level gives up here; nothing without a level
 
     @property
     def turn_number(self) -> int:
@@ -56,6 +58,11 @@ class Verdict:
     @property
     def cost(self) -> float:
         return max(self.gap, 0.0)
+
+    @property
+    def win_before(self) -> float:
+        """The win chance with this decision still to be made."""
+        return self.win + self.cost - self.usual_cost
 
     @property
     def best(self) -> Line:
@@ -105,7 +112,7 @@ class Skipped:
 @dataclass(frozen=True)
 class Turn:
     position: Position  # at its start
-    win: float  # there, with best play
+    win: float  # there, at the review's level, or else with best play
     verdicts: tuple[Verdict, ...]
     luck: tuple[Luck, ...]
 
@@ -122,6 +129,7 @@ class Review:
     closing: float  # 1 or 0, or the win chance where an unfinished game stands
     joined: bool  # the log begins in the middle of the game
     unfit: int  # its lines that no longer fit
+    level: int | None = None  # whose chances these are; None is the advisor's own
 
     @property
     def opening(self) -> float:
@@ -140,6 +148,10 @@ class Review:
         return sum(verdict.cost for verdict in self.verdicts)
 
     @property
+    def usual_cost(self) -> float:
+        return sum(verdict.usual_cost for verdict in self.verdicts)
+
+    @property
     def cost_margin(self) -> float:
         return float(sum(verdict.margin**2 for verdict in self.verdicts if verdict.cost) ** 0.5)
 
@@ -149,7 +161,7 @@ class Review:
 
     @property
     def remainder(self) -> float:
-        return self.closing - (self.opening + self.total_luck - self.total_cost)
+        return self.closing - (self.opening + self.total_luck - self.total_cost + self.usual_cost)
 
     def costliest(self, count: int = 3) -> list[Verdict]:
         """Only those that are at least an inaccuracy."""

@@ -3,38 +3,93 @@
 import math
 import random
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from pandemic_data import rules
+from pandemic_data.errors import NoAnswerError
+from pandemic_data.model.moves import EpidemicCard, Move
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search import engine
 from pandemic_search.advice import Advice, Budget, Plan
 from pandemic_search.expectimax.candidates import position_after
 from pandemic_search.review.findings import FAULTS, GOOD_LEAD, Label, Line, Verdict
-from pandemic_search.review.stretches import Choice
+from pandemic_search.review.stretches import begins_turn
 
 DEFAULT_NODES = 60_000  # for the first look at a turn
 CLOSER = 4  # times the first look, for a decision that may be named
 _OUTSIDE_THE_ACTIONS, _BETWEEN_CARDS = 0.3, 0.1  # these have few lines to weigh
 _MOST_LOOKS = 4
-_SUSPECT = 0.75 * FAULTS[Label.INACCURACY]
-_BETTER_RIVAL = 0.01
+_SUSPECT = 0.75 * FAULTS[Label.INACCURACY]  # a first look this near to a fault may turn out to be one
+_BETTER_RIVAL = 0.01  # the lead for which a new rival is worth measuring afresh
+_BOTTOM_CARDS = 8  # how many are tried, when an epidemic's city is not yet known
+
+
+def score_turn(
+    position: Position, played: Sequence[Move], budget: Budget, stop: threading.Event | None = None
+) -> Verdict:
+    """One decision, judged at `budget.level` as the review would. Setting `stop` raises KeyboardInterrupt."""
+    scorer = Scorer(budget, stop)
+    return scorer.confirm(scorer.first_look(position, tuple(played)))
+
+
+def turn_start_chance(position: Position, budget: Budget) -> float:
+    """The win chance that the review's chart shows for a turn that begins here."""
+    return Scorer(budget).win_chance(position)
 
 
 @dataclass(frozen=True)
-class Judge:
+class Scorer:
     budget: Budget
     stop: threading.Event | None = None
 
-    def glance(self, choice: Choice) -> Verdict:
+    def first_look(self, position: Position, played: Line, line: int = 0) -> Verdict:
         """Finds a rival. Its gap is flattered, since it is the best of many noisy scores."""
-        verdict = Verdict(choice.before, choice.line, choice.played, 1.0)
-        if position_after(choice.before, choice.played).result is Result.WON:
+        verdict = Verdict(position, line, played, 1.0)
+        if position_after(position, played).result is Result.WON:
             return verdict
-        advice = self._search(choice.before, [choice.played], look=0)
+        advice = self._search(position, [played], look=0)
         return _compared(verdict, advice.included[0], _strongest_other(advice))
 
     def confirm(self, verdict: Verdict) -> Verdict:
+        """The final verdict on a decision that has had its first look."""
+        verdict = self._measured_again(verdict)
+        if self._table_is_to_act(verdict.position):
+            usual_cost = verdict.win + verdict.cost - self.win_chance(verdict.position)
+            verdict = replace(verdict, usual_cost=usual_cost)
+        return verdict
+
+    def win_chance(self, position: Position) -> float:
+        """At the level, or else with best play from here."""
+        if position.result:
+            return float(position.result is Result.WON)
+        if self._table_is_to_act(position):
+            return self._unsearched(position)
+        with suppress(NoAnswerError):  # a hand too large to search
+            if rules.has_choice(position):
+                return self._search(position, [], look=0).plans[0].chance
+            if position.phase in (Phase.EPIDEMIC, Phase.INFECT):
+                return self._search(position, [()], look=0).included[0].chance
+        return self._unsearched(position)
+
+    def _table_is_to_act(self, position: Position) -> bool:
+        """Here a search would give the chance after the best turn, which a table does not always find."""
+        return self.budget.level is not None and begins_turn(position)
+
+    def _unsearched(self, position: Position) -> float:
+        """The network's own estimate. It knows nothing of an epidemic that is drawn and not yet played."""
+        if position.result:
+            return float(position.result is Result.WON)
+        if position.phase is Phase.EPIDEMIC_CARD and position.infection_deck:
+            bottom = sorted(position.infection_deck[-1])
+            cities = random.Random(self.budget.seed).sample(bottom, min(len(bottom), _BOTTOM_CARDS))
+            afters = (rules.intensify(rules.apply(position, EpidemicCard(city))) for city in cities)
+            return fmean(map(self._unsearched, afters))
+        return engine.win_chance(position, self.budget.level)
+
+    def _measured_again(self, verdict: Verdict) -> Verdict:
         """Measures the gap again on fresh samples, for longer if it looks large."""
         rival, close_looks = verdict.rival, 0
         if rival is None or not (verdict.cost or is_notable(verdict)):
@@ -51,21 +106,11 @@ class Judge:
             )
             verdict = _compared(verdict, *advice.included)
             other = _strongest_other(advice)
-            if other and other.win - advice.included[1].win > _BETTER_RIVAL:
+            if other and other.chance - advice.included[1].chance > _BETTER_RIVAL:
                 rival = other.moves
             elif closely or not is_notable(verdict):
                 break
         return verdict
-
-    def win_chance(self, position: Position) -> float:
-        """With best play from here."""
-        if position.result:
-            return float(position.result is Result.WON)
-        if rules.has_choice(position):
-            return self._search(position, [], look=0).plans[0].win
-        if position.phase is Phase.FORECAST:  # its cards are not yet seen
-            return engine.win_chance(position)
-        return self._search(position, [()], look=0).included[0].win
 
     def _search(
         self, position: Position, include: list[Line], look: int, size: float = 1, routes: bool = False
@@ -95,12 +140,13 @@ def is_notable(verdict: Verdict) -> bool:
 
 def _strongest_other(advice: Advice) -> Plan | None:
     # Lines that come to the same thing share one score.
-    return next((plan for plan in advice.plans if plan.win != advice.included[0].win), None)
+    return next((plan for plan in advice.plans if plan.chance != advice.included[0].chance), None)
 
 
 def _compared(verdict: Verdict, played: Plan, rival: Plan | None) -> Verdict:
     if rival is None:
-        return replace(verdict, win=played.win)
+        return replace(verdict, win=played.chance)
     # Both margins are of gaps to the leader, whose own is nothing.
     margin = math.hypot(played.margin, rival.margin)
-    return replace(verdict, win=played.win, rival=rival.moves, gap=rival.win - played.win, margin=margin)
+    gap = rival.chance - played.chance
+    return replace(verdict, win=played.chance, rival=rival.moves, gap=gap, margin=margin)

@@ -8,7 +8,7 @@ from itertools import dropwhile
 from pandemic_data import rules
 from pandemic_data.formats.log import Game, Step
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import Card, Unknown
+from pandemic_data.model.board import ACTIONS_PER_TURN, Card, Unknown
 from pandemic_data.model.entries import Correction, Entry, Forced, Pass, Setup
 from pandemic_data.model.happenings import Happening
 from pandemic_data.model.position import Phase, Position
@@ -45,6 +45,10 @@ class Unjudged:
 
 
 Stretch = Choice | Cards | Unjudged
+
+
+def begins_turn(position: Position) -> bool:
+    return position.phase is Phase.ACTIONS and position.actions_left == ACTIONS_PER_TURN
 
 
 def played_steps(game: Game) -> list[Step]:
