@@ -14,7 +14,7 @@ from pandemic_advisor.session import run_review
 from pandemic_advisor.session.background_search import COMPILING, is_compiled
 from pandemic_advisor.terminal.views.review import ReviewView
 from pandemic_advisor.wording.text import make_console, use_names
-from pandemic_data.errors import PandemicError
+from pandemic_advisor.writing import check_page
 from pandemic_data.formats import files
 from pandemic_data.formats.names import STANDARD
 from pandemic_search.advice import Budget
@@ -41,9 +41,7 @@ def review(
     use_names(known.local)
     game = run_review.reviewable(files.load(log, known))
     if html:
-        run_review.check_page(html)
-        if html.exists() and any(html.samefile(source) for source in (log, names) if source):
-            raise PandemicError(f"The page would overwrite {html}. Choose another name.")
+        check_page(html)
     if not is_compiled():
         print(COMPILING, file=sys.stderr)
 

@@ -11,6 +11,7 @@ from rich.text import Text
 from pandemic_advisor.session import run_review
 from pandemic_advisor.terminal.views.review import ReviewView
 from pandemic_advisor.wording.text import QUIET
+from pandemic_advisor.writing import check_page
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.log import Game
 from pandemic_search.advice import Budget
@@ -36,7 +37,7 @@ def review_game(
         # No saved game has such a name, so none can be overwritten.
         if html.suffix.lower() not in (".html", ".htm"):
             raise PandemicError("The page's name must end in .html, as in `review game.html`.")
-        run_review.check_page(html)
+        check_page(html)
     try:
         show(0)
         review = run_review.run(game, replace(budget or Budget(), seconds=None), show, stop)

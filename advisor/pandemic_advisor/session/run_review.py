@@ -4,8 +4,9 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from pandemic_advisor import writing
 from pandemic_advisor.session.background_search import Job
-from pandemic_data.errors import NoAnswerError, PandemicError, UnreadableError
+from pandemic_data.errors import NoAnswerError, UnreadableError
 from pandemic_data.formats.log import Game
 from pandemic_data.model.position import Position
 from pandemic_data.rules import awaited
@@ -42,21 +43,7 @@ def _load() -> None:
     engine.warm_up()
 
 
-def check_page(path: Path) -> None:
-    """Finds the likely slips before the review, and not after it."""
-    try:
-        if path.is_dir():
-            raise PandemicError(f"Cannot write {path}: it is a folder.")
-        if not path.parent.is_dir():
-            raise PandemicError(f"Cannot write {path}: there is no folder {path.parent}.")
-    except OSError as error:
-        raise PandemicError(f"Cannot write {path}: {error.strerror}.") from None
-
-
 def write_page(review: Review, path: Path) -> None:
     from pandemic_advisor.web.review_page import render
 
-    try:
-        path.write_text(render(review), encoding="utf-8")
-    except OSError as error:
-        raise PandemicError(f"Cannot write {path}: {error.strerror}.") from None
+    writing.write_page(path, render(review))

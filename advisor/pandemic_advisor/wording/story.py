@@ -44,6 +44,7 @@ _OBSTACLES = {
     Obstacle.CORRECTION: "the table was corrected",
     Obstacle.FORCED: "an entry was forced against the rules",
     Obstacle.UNFINISHED: "the log ends in the middle of this decision",
+    Obstacle.CROWDED: "a hand was too large to search",
 }
 _DECISIVE = 0.10  # a smaller total explains no result
 _SLIGHT_LUCK = 0.005

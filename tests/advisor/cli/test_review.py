@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 import pandemic_advisor
-from pandemic_advisor.cli.main import app
+from pandemic_advisor.cli.commands import app
 from pandemic_advisor.session.review_question import review_game
 from pandemic_advisor.terminal.views.review import ReviewView
 from pandemic_advisor.web import drawing
