@@ -2,7 +2,7 @@
 
 from io import StringIO
 
-from pandemic_advisor.wording.text import make_console
+from pandemic_advisor.terminal.console import make_console
 
 
 def printed(view, width=80, height=24, **options):

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from pandemic_advisor.grammar.cursor import Vocabulary
 from pandemic_advisor.grammar.suggestions import swapped
-from pandemic_advisor.session.adviser import Adviser
+from pandemic_advisor.session.opening import open_session
 from pandemic_advisor.session.saving import GameFile
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.text import LETTER
@@ -145,7 +145,7 @@ def typed_lines(game: Game, *, spaces: bool = True) -> list[str]:
 def _scratch_session() -> Iterator[Session]:
     """A session whose game is saved in a folder that goes away with it."""
     with TemporaryDirectory() as folder, closing(GameFile(Path(folder) / "game.log")) as file:
-        yield Session(Game(), file, VOCABULARY, Adviser(background=False))
+        yield open_session(Game(), file)
 
 
 def _type(session: Session, line: str) -> int:

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_data.model.entries import Entry
 
-if TYPE_CHECKING:
-    from pandemic_advisor.session.session import Session
-
 Reader = Callable[[Cursor], Iterable[Entry]]
-Handler = Callable[["Session", Cursor], None]
+Handler = Callable[[Any, Cursor], None]  # takes the session, which is a layer above this one
+H = TypeVar("H", bound=Handler)
 
 
 class Topic(StrEnum):
@@ -36,6 +34,9 @@ class Command:
     summary: str
     read: Reader | None = None
     run: Handler | None = None
+    synonyms: tuple[str, ...] = ()  # plain words for it, with hyphens for their spaces
+    fillers: tuple[str, ...] = ()  # words that may stand anywhere after it, and say nothing
+    shared: bool = True  # it may come from the shared page, so it names no file and opens no other game
 
     @property
     def name(self) -> str:
@@ -46,22 +47,44 @@ COMMANDS: dict[str, Command] = {}  # by each of their words
 
 
 def _register(command: Command) -> None:
-    for word in command.words:
+    for word in (*command.words, *command.synonyms):
         if COMMANDS.setdefault(word, command) is not command:
             raise ValueError(f"Two commands are called {word}.")
 
 
-def entry(topic: Topic, words: str, usage: str, example: str, summary: str) -> Callable[[Reader], Reader]:
+def _phrases(listed: str) -> tuple[str, ...]:
+    return tuple("-".join(phrase.replace("'", "").split()) for phrase in listed.split(",") if phrase)
+
+
+def entry(
+    topic: Topic, words: str, usage: str, example: str, summary: str, *, also: str = "", fillers: str = ""
+) -> Callable[[Reader], Reader]:
+    """Adds a verb of the log. `also` and `fillers` are phrases with commas between."""
+
     def register(read: Reader) -> Reader:
-        _register(Command(topic, tuple(words.split()), usage, example, summary, read=read))
+        about = tuple(words.split()), usage, example, summary
+        _register(Command(topic, *about, read, None, _phrases(also), _phrases(fillers)))
         return read
 
     return register
 
 
-def command(topic: Topic, words: str, usage: str, example: str, summary: str) -> Callable[[Handler], Handler]:
-    def register(run: Handler) -> Handler:
-        _register(Command(topic, tuple(words.split()), usage, example, summary, run=run))
+def command(
+    topic: Topic,
+    words: str,
+    usage: str,
+    example: str,
+    summary: str,
+    *,
+    also: str = "",
+    fillers: str = "",
+    shared: bool = False,
+) -> Callable[[H], H]:
+    """Adds a command that takes a whole line."""
+
+    def register(run: H) -> H:
+        about = tuple(words.split()), usage, example, summary
+        _register(Command(topic, *about, None, run, _phrases(also), _phrases(fillers), shared))
         return run
 
     return register

@@ -6,12 +6,11 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any
 
-from rich.text import Text
-
 from pandemic_advisor.grammar.commands import COMMANDS
 from pandemic_advisor.grammar.cursor import CARD, SHORTEST_PREFIX, Slot, Vocabulary
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.wording.echo import entry_text, summary
+from pandemic_advisor.wording.styled import Text
 from pandemic_advisor.wording.text import name
 from pandemic_data.errors import AmbiguousError, ImpossibleCardError, PandemicError
 from pandemic_data.formats.log import UNFIT, Game, Step

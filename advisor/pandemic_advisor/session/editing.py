@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 
-from rich.text import Text
-
 from pandemic_advisor.grammar.actions import free_move
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import CARD, DRAWN_CARD, Cursor, Kinds
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.grammar.suggestions import Offer, swapped, unfit_count
 from pandemic_advisor.session.session import Change, Session
-from pandemic_advisor.wording.echo import echo, entry_text, keyed, numbered, summary
-from pandemic_advisor.wording.text import ALARM, GOOD, QUIET, counted, cubes_text, name
+from pandemic_advisor.wording.echo import echo, entry_text, numbered, summary
+from pandemic_advisor.wording.styled import ALARM, GOOD, QUIET, Text, cubes_text, keyed
+from pandemic_advisor.wording.text import counted, name
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats.log import Game, Step, Unfit, replay
 from pandemic_data.formats.notation import format_entry
@@ -25,7 +24,7 @@ from pandemic_data.model.position import Position
 LOG_LINES = 12
 
 
-@command(Topic.MISTAKES, "undo u", "", "u", "Take back the last line.")
+@command(Topic.MISTAKES, "undo u", "", "u", "Take back the last line.", shared=True)
 def undo(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     game = session.game
@@ -39,7 +38,7 @@ def undo(session: Session, cursor: Cursor) -> None:
     )
 
 
-@command(Topic.MISTAKES, "redo", "", "redo", "Put back what was undone.")
+@command(Topic.MISTAKES, "redo", "", "redo", "Put back what was undone.", shared=True)
 def redo(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     if not session.undone:

@@ -1,39 +1,26 @@
 """Help, completion and the preview of a line, all drawn from the command table."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.text import Text
+from collections.abc import Iterable, Iterator
 
 from pandemic_advisor.grammar.commands import COMMANDS, Command, Topic, command, commands_of
 from pandemic_advisor.grammar.corrections import SETTINGS
 from pandemic_advisor.grammar.cursor import Cursor, UnfinishedError, split
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.terminal.views.layout import NARROW, Flow, Hanging
-from pandemic_advisor.wording.echo import KEY, keyed, summary
-from pandemic_advisor.wording.text import QUIET, moves_words, name
+from pandemic_advisor.wording.echo import summary
+from pandemic_advisor.wording.styled import KEY, QUIET, Flow, Rows, Text, keyed
+from pandemic_advisor.wording.text import moves_words, name
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.names import fold
 from pandemic_data.model.board import City, Color, Event, Role, Unknown
 
 LONGEST_GUIDED = 200  # characters; a longer line was pasted, and needs no help
-_EXAMPLE_WIDTH = 17
 _NOT_GUESSED = ("what-", "forecast-seen")
 
 
-@dataclass(frozen=True)
-class _Row:
-    command: Command
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        example = self.command.example
-        if options.max_width < NARROW:
-            yield Hanging("", Text.assemble((example, KEY), f"  {self.command.summary}"))
-        else:
-            yield Hanging(Text(f"  {example:<{_EXAMPLE_WIDTH}}", KEY), self.command.summary)
+def _rows(commands: Iterable[Command]) -> Rows:
+    return Rows([(Text(each.example, KEY), each.summary) for each in commands], indent=2)
 
 
 def _reminder(command: Command) -> Text:
@@ -55,11 +42,11 @@ def help_(session: Session, cursor: Cursor) -> None:
         session.say(keyed("`help actions` explains a topic and `help fix` a command. Tab completes."))
     elif asked in (*Topic, "all"):
         for topic in Topic if asked == "all" else [Topic(asked)]:
-            session.say(Text(topic.capitalize(), "bold"), *map(_Row, commands_of(topic)))
+            session.say(Text(topic.capitalize(), "bold"), _rows(commands_of(topic)))
     else:
         found = COMMANDS[asked]
         others = [word.replace("-", " ") for word in found.words[1:]]
-        session.say(Text(f"{found.name} {found.usage}", "bold"), _Row(found))
+        session.say(Text(f"{found.name} {found.usage}", "bold"), _rows([found]))
         session.say(*[Text(f"Also typed as: {', '.join(others)}", QUIET)] * bool(others))
         if found.name == "set":
             session.say(*(keyed(f"  `set {what}` {usage}") for what, (usage, _) in SETTINGS.items()))

@@ -7,8 +7,6 @@ from datetime import datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
-from rich.console import RenderableType
-from rich.text import Text
 
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import Cursor
@@ -16,9 +14,9 @@ from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.session.editing import offer_unfit
 from pandemic_advisor.session.saving import GameFile, unused_path
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.terminal.views.layout import Hanging
-from pandemic_advisor.wording.echo import ENDINGS, KEY, echo, keyed
-from pandemic_advisor.wording.text import QUIET, name
+from pandemic_advisor.wording.echo import ENDINGS, echo
+from pandemic_advisor.wording.styled import KEY, QUIET, Hanging, Shown, Text, keyed
+from pandemic_advisor.wording.text import name
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats.files import load
 from pandemic_data.formats.log import Game
@@ -90,7 +88,7 @@ def saved_games() -> list[Saved]:
     return sorted(found, key=lambda saved: saved.changed, reverse=True)
 
 
-def listing(games: list[Saved]) -> Iterator[RenderableType]:
+def listing(games: list[Saved]) -> Iterator[Shown]:
     yield Text(f"{'Saved' if games else 'There are no saved'} games in {folder()}")
     for number, saved in enumerate(games, 1):
         about = Text.assemble(saved.describe(saved.game()), (f" {saved.path.name}", QUIET))

@@ -5,9 +5,8 @@ from rich.console import RenderableType
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.session.library import leave_game, new_file
-from pandemic_advisor.session.questions import search
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.wording.echo import keyed
+from pandemic_advisor.wording.styled import keyed
 from pandemic_data.model.position import Position
 
 
@@ -28,7 +27,7 @@ def review(session: Session, cursor: Cursor) -> None:
         finally:
             adviser.watch(game.decision)
 
-    search(session, question)
+    session.ask(question, searches=True)
 
 
 @command(Topic.GAME, "retry", "TURN", "retry 7", "Play again from that turn, in a copy.")

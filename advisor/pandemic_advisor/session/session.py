@@ -1,53 +1,40 @@
-"""One open game: each typed line goes in, is saved, and comes back as something to show."""
+"""One open game: a line goes in and is saved, and typed replies go out to every front end."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
-from rich.console import RenderableType
-from rich.text import Text
-
-from pandemic_advisor.grammar import suggestions
+from pandemic_advisor.grammar import stage, suggestions
 from pandemic_advisor.grammar.cursor import Vocabulary, either, split
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.grammar.stage import Stage, stage_of
 from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.session.adviser import Adviser
+from pandemic_advisor.session.question_queue import QuestionQueue
+from pandemic_advisor.session.replies import STOPPED, Listener, Reply
 from pandemic_advisor.session.saving import GameFile
-from pandemic_advisor.terminal.views.layout import Hanging
-from pandemic_advisor.wording.echo import KEY, echo, keyed, summary
-from pandemic_advisor.wording.text import ALARM, QUIET
-from pandemic_data.errors import IllegalError, ImpossibleCardError, PandemicError, UnreadableError
+from pandemic_advisor.session.settings import Settings, save_settings
+from pandemic_advisor.wording.echo import echo, summary
+from pandemic_advisor.wording.styled import ALARM, KEY, QUIET, Hanging, Shown, Text, keyed
+from pandemic_data.errors import (
+    IllegalError,
+    ImpossibleCardError,
+    NoAnswerError,
+    PandemicError,
+    UnreadableError,
+)
 from pandemic_data.formats.log import Game
+from pandemic_data.formats.names import Names
 from pandemic_data.formats.notation import MAX_LINE
+from pandemic_data.model.position import Phase, Position
+from pandemic_data.rules import awaited
 from pandemic_search.advice import Budget
 
-STOPPED = "Stopped. The game is as it was."
-
-
-def printable(line: str) -> str:
-    return "".join(c if c.isprintable() else " " if c.isspace() else "" for c in line)
-
-
-def answer(question: Callable[[], RenderableType]) -> RenderableType:
-    try:
-        return question()
-    except PandemicError as error:
-        return keyed(error.message, ALARM)
-    except KeyboardInterrupt:
-        return Text(STOPPED, QUIET)
-    except Exception as error:  # a fault in an answer must not end the game
-        return Text(
-            f"That could not be answered ({type(error).__name__}: {error}). The game is unharmed.", ALARM
-        )
-
-
-@dataclass
-class Reply:
-    shown: list[RenderableType] = field(default_factory=list)
-    question: Callable[[], RenderableType] | None = None  # slow, so the caller chooses its thread
-    prefill: str = ""  # to be put at the prompt for editing
-    refused: bool = False
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -59,22 +46,53 @@ class Change:
     label: Text
 
 
+class Mode:
+    """Who turns up the cards. At a real table the players do, so this one adds and refuses nothing."""
+
+    def check(self, before: Game, after: Game) -> None:
+        """Raise a `PandemicError` to refuse what a line would enter or mend."""
+
+    def follow(self, session: "Session", before: Game) -> None:
+        """Runs after a line that changed the game. What this enters or asks is part of that line."""
+
+    def empty_line(self, session: "Session") -> None:
+        """Enter alone was pressed."""
+
+    def opened(self, session: "Session") -> None:
+        """The session has started, or has gone on to another game."""
+
+    def expectation(self, game: Game) -> str:
+        return stage.expectation(game)
+
+    def label(self, game: Game) -> str:
+        return stage.label(game)
+
+
 class Session:
+    """`submit`, `tell` and `listen` may be called from any thread. For all else, hold `lock`."""
+
     def __init__(
         self,
         game: Game,
         file: GameFile,
-        vocabulary: Vocabulary,
-        adviser: Adviser,
-        budget: Budget | None = None,
+        names: Names,
+        budget: Budget | None,
+        settings: Settings,
+        *,
+        background: bool,
     ) -> None:
-        self.budget = budget
+        self.lock = threading.RLock()
         self.game = game
+        self.revision = 0  # rises with every change of the game, an undo too
         self.file = file
-        self.vocabulary = vocabulary
-        self.adviser = adviser
-        self.reply = Reply()
-        self._typed = ""
+        self.vocabulary = Vocabulary(names)
+        self.budget = budget
+        self.settings = settings
+        self.mode = Mode()
+        self.adviser = Adviser(budget, background=background, notify=self.tell)
+        self.adviser.warn_events, self.adviser.warn_cures = settings.warn_events, settings.warn_cures
+        self.questions = QuestionQueue(self.lock, self.adviser.interrupt)
+        self.reply = Reply()  # the one being made; before the first line, the greeting
         self.offers: list[Offer] = []
         self.done: list[Change] = []
         self.undone: list[Change] = []
@@ -82,22 +100,73 @@ class Session:
         self.show_map: bool | None = None
         self.leaving = False
         self.progress = ""  # of a long question, set from its thread
-        self.last_refused: list[str] = []
         self.listed_games: list[Path] = []
+        self.on_close: list[Callable[[], None]] = []
+        self._listeners: list[Listener] = []
+        self._started = False
+        self._typed = ""
+        self._last_refused: list[str] = []
+        self._change: Change | None = None  # what the line being answered has done so far
+        self._following = False  # the mode is entering, and not the players
 
-    def submit(self, line: str) -> Reply:
-        """Never raises for what was typed: a line is either taken whole or changes nothing."""
-        self.reply = Reply()
-        typed = printable(line[:MAX_LINE])
-        if len(line) > MAX_LINE:
-            self._refuse(UnreadableError(f"That line is too long: the limit is {MAX_LINE:,} characters."))
-        elif words := split(typed):
-            offer, self.offers = self.chosen(words), []
-            for each in offer.lines if offer else [typed]:
-                if not self.reply.refused:
-                    self._typed = each
-                    self._run(split(each))
-        return self.reply
+    # What front ends call
+
+    def listen(self, listener: Listener) -> Callable[[], None]:
+        """Hear every reply in order, under the lock, so never wait there. Gives the way to stop hearing."""
+        with self.lock:
+            self._listeners = [*self._listeners, listener]
+
+        def stop() -> None:
+            with self.lock:
+                self._listeners = [each for each in self._listeners if each is not listener]
+
+        return stop
+
+    def start(self) -> None:
+        """Begin to load the search, which the first drawing of a prompt should not wait for."""
+        with self._replying(Reply()):
+            self._started = True
+            self.questions.do(self.adviser.start)
+            self._watch()
+            self._follow(partial(self.mode.opened, self))
+
+    def close(self) -> None:
+        self.questions.stop()
+        for close in self.on_close:
+            close()
+        self.adviser.close()
+        self.file.close()
+
+    def submit(self, line: str, *, shared: bool = False, revision: int | None = None) -> Reply:
+        """Never raises for what was typed: a line is either taken whole or changes nothing.
+
+        A `shared` line comes from the shared page. With a `revision`, it is taken only if that is still ours.
+        """
+        typed = _printable(line[:MAX_LINE]).strip()
+        with self.lock:
+            if revision not in (None, self.revision):
+                shown = Text("The game had moved on, so that was not entered.", ALARM)
+                return Reply([shown], typed, shared=shared, refused=True, stale=True)
+            with self._replying(Reply(typed=typed, label=self.label(), shared=shared)) as reply:
+                if len(line) > MAX_LINE:
+                    raise UnreadableError(f"That line is too long: the limit is {MAX_LINE:,} characters.")
+                self._take(typed)
+            return reply
+
+    def tell(self, *news: Shown) -> None:
+        """Show something that comes unasked."""
+        with self.lock:
+            self._publish(Reply([*news]))
+
+    def expectation(self) -> str:
+        """One sentence on what to type. Words between backquotes are to be typed as they stand."""
+        return self.mode.expectation(self.game)
+
+    def label(self) -> str:
+        return self.mode.label(self.game)
+
+    def status(self) -> str:
+        return self.progress or self.adviser.status()
 
     def chosen(self, words: list[str]) -> Offer | None:
         """The offer that these words accept. While several are open, a number picks one and not a plan."""
@@ -106,74 +175,44 @@ class Session:
         return next((offer for i, offer in enumerate(self.offers, 1) if words == [str(i)]), None)
 
     def names_a_plan(self, words: list[str]) -> bool:
-        return (
-            len(words) == 1
-            and words[0].isdecimal()
-            and stage_of(self.game) not in (Stage.NEW, Stage.QUESTIONS)
-        )
+        counting = stage_of(self.game) in (Stage.NEW, Stage.QUESTIONS)
+        return len(words) == 1 and words[0].isdecimal() and not counting
 
-    def _run(self, words: list[str]) -> None:
-        if words in (["!"], ["force"]) and self.last_refused:
-            words = ["!", *self.last_refused]
-        elif self.names_a_plan(words):
-            words = ["played", *words]
-        self.last_refused = []
-        reading = Reading(words, self.game, self.vocabulary)
-        try:
-            command = reading.command()
-            if command and command.run:
-                command.run(self, reading.cursor)
-                return
-        except PandemicError as error:
-            self._refuse(error)
-            return
-        reading = Reading(words, self.game, self.vocabulary)
-        try:
-            self.advance(reading.read())
-        except PandemicError as error:
-            self._refuse(error)
-            self._suggest(reading, error)
+    # What commands call
 
-    def _refuse(self, error: PandemicError) -> None:
-        self.reply.refused = True
-        self.say(keyed(error.message, ALARM))
-
-    def _suggest(self, reading: Reading, error: PandemicError) -> None:
-        words = reading.cursor.words
-        offers = suggestions.near_lines(reading, error)
-        if isinstance(error, ImpossibleCardError):
-            note, mends = suggestions.earlier_slips(reading, error)
-            offers = [*mends, *offers][: suggestions.MOST_OFFERS]
-            if note and not mends:
-                self.say(keyed(note))
-        if isinstance(error, UnreadableError) and not offers and (near := suggestions.near_words(reading)):
-            self.say(Text(f"Did you mean {either(near)}?"))
-        if reading.steps:
-            self.say(Text("Nothing on that line was entered.", QUIET))
-        self.offer("Did you mean", offers)
-        if isinstance(error, IllegalError) and self._can_force(words):
-            self.last_refused = words
-            self.say(keyed("If the table is right, `!` enters it as typed.", QUIET))
-
-    def _can_force(self, words: list[str]) -> bool:
-        try:
-            Reading(["!", *words], self.game, self.vocabulary).read()
-        except PandemicError:
-            return False
-        return True
+    def in_play(self) -> Position:
+        """The position in which the table has its choice."""
+        position = self.game.decision
+        if position.phase is Phase.SETUP:
+            raise NoAnswerError(f"The game has not begun. {awaited(position)}")
+        return position
 
     def path_argument(self) -> Path:
         """What follows the command, as it was typed: a file's name keeps its capitals and spaces."""
         try:
-            return Path(self._typed.strip().partition(" ")[2].strip(" \"'")).expanduser()
+            return Path(self._typed.partition(" ")[2].strip(" \"'")).expanduser()
         except RuntimeError as error:  # a home folder that does not exist
             raise UnreadableError(str(error)) from None
 
-    def say(self, *shown: RenderableType) -> None:
+    def say(self, *shown: Shown) -> None:
         self.reply.shown += shown
 
-    def ask(self, question: Callable[[], RenderableType]) -> None:
-        self.reply.question = question
+    def ask(
+        self, question: Callable[[], T], then: Callable[[T], None] | None = None, *, searches: bool = False
+    ) -> None:
+        """Work out something slow on the questions' thread, and show it or hand it to `then`.
+
+        `then` goes on with this line, under the lock. A change of the game meanwhile drops the question.
+        """
+        if searches and (notice := self.adviser.waiting()):
+            self.say(Text(notice, QUIET))
+        shared, change, following = self.reply.shared, self._change, self._following
+
+        def deliver(finish: Callable[[], None]) -> None:
+            with self._replying(Reply(shared=shared), change):
+                self._follow(finish) if following else finish()
+
+        self.questions.ask(lambda: partial(deliver, self._answer(question, then or self.say)))
 
     def offer(self, heading: str, offers: Iterable[Offer]) -> None:
         self.offers = list(offers)
@@ -183,6 +222,14 @@ class Session:
             self.say(Text(f"{heading}:"))
             self.say(*(Hanging(Text(f"{i:>3} ", KEY), each.label) for i, each in enumerate(self.offers, 1)))
 
+    def remember(self, **changes: Any) -> None:
+        """Change settings, for later launches too."""
+        self.settings = replace(self.settings, **changes)
+        try:
+            save_settings(**changes)
+        except OSError as error:
+            self.say(Text(f"That holds for now, but could not be saved: {error.strerror}.", ALARM))
+
     def advance(self, game: Game) -> None:
         """Take a game that goes on from this one, and echo its new entries."""
         before = self.game
@@ -190,6 +237,7 @@ class Session:
         if not steps:
             raise UnreadableError("There is nothing on that line to enter.")
         self.change(game, summary(steps))
+        self.reply.steps += steps
         for step in steps:
             self.say(*echo(step))
         self.say(*self.adviser.warnings(before.position, game.position))
@@ -197,12 +245,20 @@ class Session:
             self.offer("Go through the game", [Offer(Text("review it now"), ("review",))])
 
     def change(self, game: Game, label: Text) -> None:
-        self.done.append(Change(self.game, game, label))
+        """Take any other game, in a way that can be undone. All that one line changes is undone together."""
+        if not self._following:
+            self.mode.check(self.game, game)
+        before = self.game
+        if self.done and self.done[-1] is self._change:
+            earlier = self.done.pop()
+            before, label = earlier.before, Text("; ").join([earlier.label, label])
+        self._change = Change(before, game, label)
+        self.done.append(self._change)
         self.undone.clear()
         self.become(game)
 
     def become(self, game: Game) -> None:
-        self.game = game
+        self._set_game(game)
         self.save()
 
     def save(self) -> None:
@@ -226,5 +282,123 @@ class Session:
     def switch(self, game: Game, file: GameFile) -> None:
         """Put this game away and go on with another."""
         self.file.close()
-        self.game, self.file, self.unsaved = game, file, False
+        self.file, self.unsaved = file, False
         self.done, self.undone = [], []
+        self._set_game(game)
+        self._follow(partial(self.mode.opened, self))
+
+    # The path of one line
+
+    @contextmanager
+    def _replying(self, reply: Reply, change: Change | None = None) -> Iterator[Reply]:
+        with self.lock:
+            self.reply, self._change = reply, change
+            try:
+                yield reply
+            except PandemicError as error:
+                self._refuse(error)
+            self._publish(reply)
+
+    def _publish(self, reply: Reply) -> None:
+        if reply.shown or reply.typed:
+            for listener in self._listeners:
+                listener(reply)
+
+    def _take(self, typed: str) -> None:
+        before, words = self.game, split(typed)
+        if not typed:
+            self._follow(partial(self.mode.empty_line, self))
+        if not words:
+            return
+        offer = None if self.reply.shared else self.chosen(words)
+        if not self.reply.shared:
+            self.offers = []
+        for self._typed in offer.lines if offer else [typed]:
+            self._run(split(self._typed))
+            if self.reply.refused:
+                break
+        if self._change:
+            self._follow(partial(self.mode.follow, self, before))
+
+    def _run(self, words: list[str]) -> None:
+        if words in (["!"], ["force"]) and self._last_refused:
+            words = ["!", *self._last_refused]
+        elif self.names_a_plan(words):
+            words = ["played", *words]
+        self._last_refused = []
+        reading = Reading(words, self.game, self.vocabulary)
+        command = reading.command()
+        if command and command.run:
+            if self.reply.shared and not command.shared:
+                raise IllegalError(f"`{command.name}` works only at the prompt.")
+            command.run(self, reading.cursor)
+            return
+        reading = Reading(words, self.game, self.vocabulary)
+        try:
+            game = reading.read()
+        except PandemicError as error:
+            self._refuse(error)
+            if not self.reply.shared:
+                self._suggest(reading, error)
+        else:
+            self.advance(game)
+
+    def _follow(self, act: Callable[[], None]) -> None:
+        following, self._following = self._following, True
+        try:
+            act()
+        finally:
+            self._following = following
+
+    def _answer(self, question: Callable[[], T], then: Callable[[T], None]) -> Callable[[], None]:
+        try:
+            return partial(then, question())
+        except PandemicError as error:
+            return partial(self._refuse, error)
+        except KeyboardInterrupt:
+            return partial(self.say, Text(STOPPED, QUIET))
+        except Exception as error:  # a fault in an answer must not end the game
+            why = f"That could not be answered ({type(error).__name__}: {error}). The game is unharmed."
+            return partial(self.say, Text(why, ALARM))
+
+    def _set_game(self, game: Game) -> None:
+        self.game, self.offers, self._last_refused = game, [], []
+        self.revision += 1
+        self.questions.stop()
+        self._watch()
+
+    def _watch(self) -> None:
+        if self._started:
+            self.questions.do(partial(self.adviser.watch, self.game.decision))
+
+    def _refuse(self, error: PandemicError) -> None:
+        self.reply.refused = True
+        self.say(keyed(error.message, ALARM))
+
+    def _suggest(self, reading: Reading, error: PandemicError) -> None:
+        words = reading.cursor.words
+        offers = suggestions.near_lines(reading, error)
+        if isinstance(error, ImpossibleCardError):
+            note, mends = suggestions.earlier_slips(reading, error)
+            offers = [*mends, *offers][: suggestions.MOST_OFFERS]
+            if note and not mends:
+                self.say(keyed(note))
+        if isinstance(error, UnreadableError) and not offers and (near := suggestions.near_words(reading)):
+            self.say(Text(f"Did you mean {either(near)}?"))
+        if reading.steps:
+            self.say(Text("Nothing on that line was entered.", QUIET))
+        self.offer("Did you mean", offers)
+        if isinstance(error, IllegalError) and self._can_force(words):
+            self._last_refused = words
+            self.say(keyed("If the table is right, `!` enters it as typed.", QUIET))
+
+    def _can_force(self, words: list[str]) -> bool:
+        try:
+            self.mode.check(self.game, Reading(["!", *words], self.game, self.vocabulary).read())
+        except PandemicError:
+            return False
+        return True
+
+
+def _printable(line: str) -> str:
+    return "".join(c if c.isprintable() else " " if c.isspace() else "" for c in line)

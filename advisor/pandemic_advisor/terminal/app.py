@@ -5,17 +5,14 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from rich.console import Console
-from rich.text import Text
-
-from pandemic_advisor.grammar.cursor import Vocabulary
-from pandemic_advisor.grammar.stage import expectation
-from pandemic_advisor.session import editing, help, library, questions, reviewing  # noqa: F401 (they add commands)
-from pandemic_advisor.session.adviser import Adviser
+from pandemic_advisor.session import library
+from pandemic_advisor.session.opening import open_session
+from pandemic_advisor.session.replies import STOPPED, Reply
 from pandemic_advisor.session.saving import GameFile
-from pandemic_advisor.session.session import STOPPED, Session, answer
-from pandemic_advisor.wording.echo import keyed
-from pandemic_advisor.wording.text import ALARM, make_console, use_names
+from pandemic_advisor.session.session import Session
+from pandemic_advisor.terminal.console import Console, make_console
+from pandemic_advisor.wording.styled import ALARM, QUIET, Text, keyed
+from pandemic_advisor.wording.text import use_names
 from pandemic_data.formats.files import load_names
 from pandemic_data.formats.log import Game, replay
 from pandemic_data.formats.names import STANDARD, Names
@@ -44,7 +41,7 @@ def play(path: Path | None = None, *, names: Path | None = None, budget: Budget 
         if not path:
             library.offer_to_resume(session)
 
-    _run(game, file, known, budget, greet)
+    run(game, file, known, budget, greet)
 
 
 def demo(text: str, *, names: Path | None = None, budget: Budget | None = None) -> None:
@@ -54,7 +51,7 @@ def demo(text: str, *, names: Path | None = None, budget: Budget | None = None) 
         session.say(keyed(DEMO_WELCOME))
 
     known = _names(names)
-    _run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet)
+    run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet)
 
 
 def games() -> None:
@@ -69,27 +66,25 @@ def _names(path: Path | None) -> Names:
     return names
 
 
-def _run(
+def run(
     game: Game, file: GameFile, names: Names, budget: Budget | None, greet: Callable[[Session], None]
 ) -> None:
+    """Hold the prompt until the players leave. `greet` has the first word, and may change the session."""
     console = make_console()
-    on_screen = sys.stdin.isatty() and console.is_terminal and not console.is_dumb_terminal
-    notify: Callable[[Text], None] = console.print
-    adviser = Adviser(budget, background=on_screen, notify=lambda news: notify(news))
-    session = Session(game, file, Vocabulary(names), adviser, budget)
+    on_screen = (
+        bool(sys.stdin and sys.stdin.isatty()) and console.is_terminal and not console.is_dumb_terminal
+    )
+    session = open_session(game, file, names, budget, background=on_screen)
     try:
         greet(session)
         if on_screen:
             from pandemic_advisor.terminal.full_screen import Terminal
 
-            terminal = Terminal(session)
-            notify = terminal.notify
-            terminal.run()
+            Terminal(session).run()
         else:
             _plain(session, console)
     finally:
-        adviser.close()
-        session.file.close()
+        session.close()
         if session.unsaved:
             console.print(Text("This game could not be saved. Here is its log, to copy into a file:", ALARM))
             console.print(session.game.text, soft_wrap=True)
@@ -101,7 +96,7 @@ def _lines() -> Iterator[str]:
     """Standard input, without ever holding more of a line than it takes to refuse it."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
-    while True:
+    while sys.stdin:  # None when it is closed
         try:
             line = piece = sys.stdin.readline(MAX_LINE + 1)
             if not line:
@@ -114,18 +109,24 @@ def _lines() -> Iterator[str]:
 
 
 def _plain(session: Session, console: Console) -> None:
-    for shown in session.reply.shown:
-        console.print(shown)
-    expected = expectation(session.game)
+    def show(reply: Reply) -> None:
+        for shown in reply.shown:
+            console.print(shown)
+
+    show(session.reply)
+    session.listen(show)
+    session.start()
+    expected = session.expectation()
     console.print(keyed(expected))
     for line in _lines():
         reply = session.submit(line)
-        for shown in reply.shown:
-            console.print(shown)
-        if reply.question:
-            console.print(answer(reply.question))
+        try:
+            session.questions.wait()
+        except KeyboardInterrupt:
+            session.questions.stop()
+            console.print(Text(STOPPED, QUIET))
         if session.leaving:
             return
-        if reply.refused or expected != expectation(session.game):
-            expected = expectation(session.game)
+        if reply.refused or expected != session.expectation():
+            expected = session.expectation()
             console.print(keyed(expected))

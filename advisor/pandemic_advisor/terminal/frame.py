@@ -5,20 +5,19 @@ from functools import cache, lru_cache
 from io import StringIO
 from itertools import chain, repeat, takewhile, zip_longest
 
+import rich.text
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
-from rich.console import RenderableType
 from rich.style import Style
-from rich.text import Text
 
-from pandemic_advisor.grammar.stage import Stage, expectation, stage_of
+from pandemic_advisor.grammar.stage import Stage, stage_of
 from pandemic_advisor.grammar.suggestions import unfit_count
 from pandemic_advisor.session import help
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.terminal.views.layout import Flow
+from pandemic_advisor.terminal.console import drawn, make_console, rich_style, rich_text
 from pandemic_advisor.terminal.views.map import MIN_HEIGHT, MIN_WIDTH, Map
 from pandemic_advisor.terminal.views.screen import PROMPT_ROWS, Screen
-from pandemic_advisor.wording.echo import KEY, keyed
-from pandemic_advisor.wording.text import ALARM, QUIET, counted, make_console
+from pandemic_advisor.wording.styled import ALARM, KEY, QUIET, Flow, Shown, Text, keyed
+from pandemic_advisor.wording.text import counted
 from pandemic_data.formats.log import Game
 
 Rows = list[StyleAndTextTuples]
@@ -43,12 +42,12 @@ def _pen(style: Style | None) -> str:
     return " ".join(pens)
 
 
-def render(shown: RenderableType, width: int, height: int) -> Rows:
+def render(shown: Shown, width: int, height: int) -> Rows:
     """What rich would print on a terminal of this size, as prompt_toolkit draws it."""
     console = make_console(
         file=StringIO(), force_terminal=True, width=width, height=height, legacy_windows=False
     )
-    lines = console.render_lines(shown, console.options.reset_height(), pad=False)
+    lines = console.render_lines(drawn(shown), console.options.reset_height(), pad=False)
     return [[(_pen(segment.style), segment.text) for segment in line] for line in lines]
 
 
@@ -70,7 +69,7 @@ def _is_counters(row: StyleAndTextTuples) -> bool:
 
 @dataclass
 class _Block:
-    shown: RenderableType
+    shown: Shown
     size: tuple[int, int] = (0, 0)
     rows: Rows = field(default_factory=list)
 
@@ -97,18 +96,19 @@ class Frame:
         self._latest, self._scroll = 0, None
         self.add(typed)
 
-    def add(self, *shown: RenderableType) -> None:
+    def add(self, *shown: Shown) -> None:
         self._blocks += map(_Block, shown)
         self._latest += len(shown)
 
     def typing(self, text: str) -> None:
         self._typed, self.choices = text, []
 
-    def page(self, direction: int, *, or_close: bool = False) -> None:
-        """Scroll by a page. Enter at the end of a long answer gives the rows back to the table."""
+    def page(self, direction: int, *, or_close: bool = False) -> bool:
+        """Scroll by a page, and say if there was more below. Enter at the end gives the rows to the table."""
         if or_close and not self._below:
             self._latest = 0
         self._scroll = max(0, self._below - direction * max(1, self._page - 1))
+        return bool(self._below)
 
     def draw(self, width: int, height: int) -> Rows:
         hint = self._hint_rows(width, height)
@@ -135,7 +135,7 @@ class Frame:
         table = self._table(width, room - 1 - max(kept, latest - 1), show_map)
         if len(table) > (most := max(0, room - max(latest, 4))):
             table = list(takewhile(_is_counters, table))[:most]
-        table = [*table, [(_pen(Style.parse(QUIET)), "─" * width)]] if len(table) >= LEAST_TABLE_ROWS else []
+        table = [*table, [(_pen(rich_style(QUIET)), "─" * width)]] if len(table) >= LEAST_TABLE_ROWS else []
         self._page = room - len(table)
         scroll = max(0, latest - 1 - self._page) if self._scroll is None else self._scroll
         rows: Rows = []
@@ -155,7 +155,7 @@ class Frame:
         screen = Screen(game.position, path=self.session.adviser.path(game.decision), map=show_map)
         return _drawn(screen, width, max(rows, 1) + PROMPT_ROWS)
 
-    def _rule(self, width: int) -> Text:
+    def _rule(self, width: int) -> rich.text.Text:
         """The line above the hint, which carries what must stay in view."""
         session = self.session
         unfit = unfit_count(session.game)
@@ -165,7 +165,7 @@ class Frame:
             keyed(f"{self._below} more: `Enter`") if self._below else None,
             Text(self.status, QUIET) if self.status else None,
         ]
-        text = Text.assemble(*(part for note in notes if note for part in (("─ ", QUIET), note, " ")))
+        text = rich_text(Text().join(Text.assemble(("─ ", QUIET), note, " ") for note in notes if note))
         text.append("─" * (width - text.cell_len), QUIET)
         text.truncate(width)
         return text
@@ -173,7 +173,7 @@ class Frame:
     def _hint_rows(self, width: int, height: int) -> Rows:
         """What is expected, or how the line reads so far. Typing never shrinks it, so nothing jumps."""
         session = self.session
-        expected = expectation(session.game)
+        expected = session.expectation()
         if len(session.offers) > 1:
             expected = f"Choose with `1` to `{len(session.offers)}`, or type on"
         rows = render(keyed(expected, QUIET), width, height)

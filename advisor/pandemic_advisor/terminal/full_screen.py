@@ -1,11 +1,10 @@
 """The full screen: the table on top, what was said beneath it, and the line being typed at the bottom."""
 
 import asyncio
-import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import takewhile
-from queue import SimpleQueue
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -18,15 +17,12 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, HSplit, Layout, UIContent, UIControl, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.output import Output
-from rich.console import RenderableType
-from rich.text import Text
 
-from pandemic_advisor.grammar.stage import label
 from pandemic_advisor.session import help
-from pandemic_advisor.session.session import STOPPED, Session, answer, printable
+from pandemic_advisor.session.replies import STOPPED, Reply
+from pandemic_advisor.session.session import Session
 from pandemic_advisor.terminal.frame import Frame
-from pandemic_advisor.wording.echo import keyed
-from pandemic_advisor.wording.text import ALARM, QUIET
+from pandemic_advisor.wording.styled import ALARM, QUIET, Text, keyed
 from pandemic_data.formats.notation import MAX_LINE
 
 STATUS_SECONDS = 0.25
@@ -43,21 +39,19 @@ class _Canvas(UIControl):
 
 
 class Terminal:
-    """Entries are taken on the thread that reads the keys. Questions wait for the search on another."""
+    """Shows every reply of the session, whichever front end sent the line."""
 
     def __init__(self, session: Session, *, input: Input | None = None, output: Output | None = None) -> None:
         self.session = session
         self.frame = Frame(session)
         self.frame.add(*session.reply.shown)
-        self._work: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._epoch = 0  # questions asked before the latest entry or Ctrl-C are dropped
-        self._asked = 0
+        self._unseen: deque[Reply] = deque()
         self._started = False
         self.buffer = Buffer(multiline=False, on_text_changed=lambda _: self.frame.typing(self.buffer.text))
-        prompt = BeforeInput(lambda: [("bold", f"{label(session.game)}> ")])
+        prompt = BeforeInput(lambda: [("bold", f"{session.label()}> ")])
         line = Window(BufferControl(self.buffer, [prompt]), height=1)
         self.app: Application[None] = Application(
-            Layout(HSplit([Window(_Canvas(self.frame.draw)), line]), line),
+            Layout(HSplit([Window(_Canvas(self._draw)), line]), line),
             key_bindings=self._keys(),
             full_screen=True,
             after_render=lambda _: self._after_drawing(),
@@ -65,6 +59,7 @@ class Terminal:
             input=input,
             output=output,
         )
+        session.listen(self._heard)
 
     def run(self) -> None:
         with suppress(EOFError):  # the terminal has gone
@@ -77,77 +72,47 @@ class Terminal:
             self.app.invalidate()
         if not self._started:
             self._started = True
-            threading.Thread(target=self._serve, name="questions", daemon=True).start()
-            self._work.put(self.session.adviser.start)
-            self._watch()
+            self.session.start()
             self.app.create_background_task(self._follow_status())
-
-    def _serve(self) -> None:
-        while True:
-            self._work.get()()
 
     async def _follow_status(self) -> None:
         while True:
-            status = self.session.progress or self.session.adviser.status()
-            status = (status or "thinking") + "; Ctrl-C stops" if self._asked else status
+            status = self.session.status()
+            status = (status or "thinking") + "; Ctrl-C stops" if self.session.questions.busy else status
             if status != self.frame.status:
                 self.frame.status = status
                 self.app.invalidate()
             await asyncio.sleep(STATUS_SECONDS)
 
-    def _watch(self) -> None:
-        position = self.session.game.decision
-        self._work.put(lambda: self.session.adviser.watch(position))
+    def _heard(self, reply: Reply) -> None:
+        """Runs on any thread, so the reply waits for the one that draws."""
+        self._unseen.append(reply)
+        self.app.invalidate()
 
-    def _from_thread(self, act: Callable[[], None]) -> None:
-        if loop := self.app.loop:
-            with suppress(RuntimeError):  # the loop has closed: the players have left
-                loop.call_soon_threadsafe(act)
-                self.app.invalidate()
+    def _take_replies(self) -> None:
+        while self._unseen:
+            reply = self._unseen.popleft()
+            if reply.typed:
+                self.frame.begin(Text(f"{reply.label}> {reply.typed[:ECHOED]}", QUIET))
+            self.frame.add(*reply.shown)
 
-    def notify(self, news: RenderableType) -> None:
-        """Show a line that comes unasked. Safe from any thread."""
-        self._from_thread(lambda: self.frame.add(news))
+    def _draw(self, width: int, height: int) -> list[StyleAndTextTuples]:
+        with self.session.lock:
+            self._take_replies()
+            return self.frame.draw(width, height)
 
-    def enter(self, line: str) -> None:
+    def enter(self, line: str) -> Reply:
         session, before = self.session, self.session.game
-        typed = f"{label(before)}> "
         reply = session.submit(line)
-        self.frame.begin(Text(typed + printable(line[:ECHOED]), QUIET))
-        self.frame.add(*reply.shown)
+        self._take_replies()
         if session.game is not before:
             # The new position's exact risk can take tens of milliseconds, so the echo is drawn before it.
             self.frame.held = self.frame.held or before
-            self._stop_questions()
-            self._watch()
-        if reply.question:
-            self._ask(reply.question)
         self.buffer.reset(Document(reply.prefill))
         self.frame.typing(reply.prefill)
         if session.leaving and not self.app.is_done:
             self.app.exit()
-
-    def _stop_questions(self) -> None:
-        self._epoch += 1
-        if self._asked:
-            self.session.adviser.interrupt.set()
-
-    def _ask(self, question: Callable[[], RenderableType]) -> None:
-        epoch = self._epoch
-        self._asked += 1
-
-        def deliver(shown: RenderableType | None) -> None:
-            self._asked -= 1
-            if shown is not None and epoch == self._epoch:
-                self.frame.add(shown)
-
-        def work() -> None:
-            self.session.adviser.interrupt.clear()
-            shown = answer(question) if epoch == self._epoch else None
-            self.session.adviser.interrupt.clear()
-            self._from_thread(lambda: deliver(shown))
-
-        self._work.put(work)
+        return reply
 
     def _complete(self) -> None:
         before = self.buffer.document.text_before_cursor
@@ -168,8 +133,8 @@ class Terminal:
             if self.buffer.text.strip():
                 self.buffer.append_to_history()
                 self.enter(self.buffer.text)
-            else:
-                self.frame.page(1, or_close=True)
+            elif not self.frame.page(1, or_close=True):
+                self.enter("")
 
         @keys.add(Keys.BracketedPaste)
         def _paste(event: KeyPressEvent) -> None:
@@ -177,10 +142,10 @@ class Terminal:
                 (self.buffer.text + event.data).replace("\r\n", "\n").replace("\r", "\n").split("\n")
             )
             for line in filter(str.strip, whole):
-                self.enter(line)
+                reply = self.enter(line)
                 if self.session.leaving:
                     return
-                if self.session.reply.refused:  # what follows would be read in the wrong place
+                if reply.refused:  # what follows would be read in the wrong place
                     self.frame.add(
                         *[Text("The rest of what was pasted is left out.", ALARM)] * (len(whole) > 1)
                     )
@@ -193,8 +158,7 @@ class Terminal:
         @keys.add("c-c")
         @keys.add(Keys.SIGINT)
         def _stop(_: KeyPressEvent) -> None:
-            if self._asked:
-                self._stop_questions()
+            if self.session.questions.stop():
                 self.frame.add(Text(STOPPED, QUIET))
             elif self.buffer.text:
                 self.buffer.reset()

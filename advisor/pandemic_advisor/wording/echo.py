@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.console import RenderableType
-from rich.text import Text
-
-from pandemic_advisor.terminal.views.layout import Hanging
 from pandemic_advisor.wording import text as words
-from pandemic_advisor.wording.text import ALARM, GOOD, QUIET, card_text, counted, name, role_name
+from pandemic_advisor.wording.styled import ALARM, GOOD, QUIET, Hanging, Text, card_text, cubes_text
+from pandemic_advisor.wording.text import counted, name, role_name
 from pandemic_data.formats.log import Step
 from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import entries as e
@@ -16,7 +13,6 @@ from pandemic_data.model import moves as m
 from pandemic_data.model.board import EPIDEMIC, MAX_OUTBREAKS, City, Color, DrawnCard, Edition, Event, Unknown
 from pandemic_data.model.position import Phase, Position, Result
 
-KEY = "bold color(37)"
 ENDINGS = {
     Result.WON: "Won: all four cures are found.",
     Result.OUTBREAKS: "Lost: the eighth outbreak.",
@@ -89,7 +85,7 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
 
 
 def _cubes(count: int, color: Color) -> Text:
-    return Text(f"{count:+} {name(color)}", words.style(color))
+    return Text(f"{count:+} {name(color)}", color)
 
 
 def _spread(source: City, later: Sequence[h.Happening], position: Position) -> Text:
@@ -104,7 +100,7 @@ def _spread(source: City, later: Sequence[h.Happening], position: Position) -> T
             spared.append(name(happening.city, position))
     cities = ", ".join(f"{name(cube.city, position)} ({cube.total})" for cube in placed)
     text = Text.assemble(_cubes(1, placed[0].color), f" in {cities}") if placed else Text("no cube is placed")
-    return text.append(f"; none in {', '.join(spared)} (shielded)" if spared else "")
+    return text + (f"; none in {', '.join(spared)} (shielded)" if spared else "")
 
 
 def _effect(happening: h.Happening, later: Sequence[h.Happening], position: Position) -> Text | None:
@@ -145,7 +141,7 @@ def numbered(line: int, text: Text) -> Hanging:
     return Hanging(Text(f"{line:>3} ", QUIET), text)
 
 
-def echo(step: Step, *, turns: bool = True) -> Iterator[RenderableType]:
+def echo(step: Step, *, turns: bool = True) -> Iterator[Text | Hanging]:
     """The entry beside its line number in the log, then what it caused."""
     position = step.before
     effects = [
@@ -158,9 +154,7 @@ def echo(step: Step, *, turns: bool = True) -> Iterator[RenderableType]:
         heading = Text.assemble(heading, " in ", effects.pop(0))
     if isinstance(step.entry, m.Infect) and position.phase is Phase.SETUP:
         placed = [each for each in step.happenings if isinstance(each, h.CubesPlaced)]
-        cubes = (
-            Text.assemble(f"{name(p.city, position)} ", words.cubes_text(p.color, p.count)) for p in placed
-        )
+        cubes = (Text.assemble(f"{name(p.city, position)} ", cubes_text(p.color, p.count)) for p in placed)
         heading, effects = Text.assemble("Infect ", Text(", ").join(cubes)), []
     yield numbered(step.line, heading)
     yield from (Hanging("      ", effect) for effect in effects)
@@ -172,11 +166,3 @@ def echo(step: Step, *, turns: bool = True) -> Iterator[RenderableType]:
 def summary(steps: Iterable[Step]) -> Text:
     """Several entries on one line."""
     return Text("; ").join(entry_text(step.entry, step.before) for step in steps)
-
-
-def keyed(words: str, style: str = "") -> Text:
-    """A sentence in which what stands between backquotes is to be typed, and so is shown in bold."""
-    text = Text(style=style)
-    for i, part in enumerate(words.split("`")):
-        text.append(part, KEY if i % 2 else "")
-    return text

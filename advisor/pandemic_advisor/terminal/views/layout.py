@@ -1,10 +1,13 @@
-"""Two ways to fit words to a terminal of any width."""
+"""Fits the blocks of `wording.styled` to a terminal of any width."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console, ConsoleOptions, Group, RenderResult
 from rich.text import Text
+
+from pandemic_advisor.terminal.console import drawn, rich_text, view
+from pandemic_advisor.wording import styled
 
 NARROW = 60  # below this many columns, names are cut short and columns are stacked
 
@@ -13,13 +16,13 @@ NARROW = 60  # below this many columns, names are cut short and columns are stac
 class Flow:
     """Items side by side, broken between items and never inside one. Later lines are indented."""
 
-    items: Sequence[Text | str]
+    items: Sequence[styled.Text | Text | str]
     gap: str = "  "
     indent: int = 0
 
     def lines(self, width: int) -> Iterator[Text]:
         line, empty = Text(), True
-        for item in (Text(item) if isinstance(item, str) else item for item in self.items if item):
+        for item in (rich_text(item) for item in self.items if item):
             if not empty and line.cell_len + len(self.gap) + item.cell_len > width:
                 yield line
                 line, empty = Text(" " * self.indent), True
@@ -37,11 +40,33 @@ class Flow:
 class Hanging:
     """A paragraph wrapped to the right of its label."""
 
-    label: Text | str
-    body: Text | str
+    label: styled.Text | Text | str
+    body: styled.Text | Text | str
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        label, body = Text.assemble(self.label), Text.assemble(self.body)
+        label, body = rich_text(self.label), rich_text(self.body)
         for i, line in enumerate(body.wrap(console, max(options.max_width - label.cell_len, 1))):
             line.rstrip()
             yield Text.assemble(" " * label.cell_len if i else label, line)
+
+
+@dataclass(frozen=True)
+class _Rows:
+    block: styled.Rows
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        rows = [[rich_text(cell) for cell in row] for row in self.block.rows]
+        widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+        for row in rows:
+            if options.max_width < NARROW:
+                yield Text("  ").join(filter(None, row))
+                continue
+            for cell, width in zip(row[:-1], widths, strict=False):
+                cell.align("left", width + 2)
+            yield Hanging(Text.assemble(" " * self.block.indent, *row[:-1]), row[-1])
+
+
+view.register(styled.Flow, lambda block: Flow(block.items, block.gap, block.indent))
+view.register(styled.Hanging, lambda block: Hanging(block.label, block.body))
+view.register(styled.Group, lambda block: Group(*map(drawn, block.parts)))
+view.register(styled.Rows, _Rows)

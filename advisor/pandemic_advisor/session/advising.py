@@ -1,0 +1,126 @@
+"""The commands that ask for advice: plans, reasons, hints and routes."""
+
+from pandemic_advisor.grammar.commands import Topic, command
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.session.session import Session
+from pandemic_advisor.wording.styled import Text
+from pandemic_data.errors import IllegalError
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import Color
+from pandemic_data.model.entries import Entry, Pass
+from pandemic_data.model.position import Phase
+from pandemic_data.rules import awaited
+
+_ASKING = "what-should-i-do-this-turn what-should-we-do-this-turn what-should-i-do what-should-we-do what-now"
+
+
+@command(Topic.ADVICE, f"advise ? advice {_ASKING}", "", "?", "The best plans, with their odds.", shared=True)
+def advise(session: Session, cursor: Cursor) -> None:
+    cursor.accept("now")
+    while cursor.accept("?"):
+        pass
+    cursor.finish()
+    position = session.in_play()
+    session.ask(lambda: session.adviser.advise(position), searches=True)
+
+
+@command(Topic.ADVICE, "played plan", "N", "1", "We played plan 1, as it was shown.", shared=True)
+def played(session: Session, cursor: Cursor) -> None:
+    number = cursor.number("a plan's number")
+    cursor.finish()
+    position, game = session.in_play(), session.game
+    entries: list[Entry] = [*session.adviser.plan(position, number)]
+    for entry in entries:
+        game = game.then(entry)
+    after = game.position
+    if position.phase is after.phase is Phase.ACTIONS and after.actions_left and not after.over_limit:
+        game = game.then(Pass())
+    if game is session.game:
+        session.say(Text(f"That plan plays nothing now. {awaited(after)}"))
+    else:
+        session.advance(game)
+
+
+@command(Topic.ADVICE, "why", "[N]", "why 2", "What a plan changes.", shared=True)
+def why(session: Session, cursor: Cursor) -> None:
+    number = None if cursor.done or cursor.accept("?") else cursor.number("a plan's number")
+    cursor.accept("?")
+    cursor.finish()
+    position = session.in_play()
+    session.ask(lambda: session.adviser.why(position, number), searches=True)
+
+
+@command(Topic.ADVICE, "try", "MOVES", "try chi t p", "Score your own idea against the best.", shared=True)
+def try_(session: Session, cursor: Cursor) -> None:
+    position = session.in_play()
+    if cursor.done:
+        raise IllegalError("Add your idea, as in `try chi t`. To score doing nothing: `try p`.")
+    words = cursor.rest()
+    reading = Reading([] if words in (["p"], ["pass"]) else words, session.game, session.vocabulary)
+    reading.read()
+    entries = [step.entry for step in reading.steps if not isinstance(step.entry, Pass)]
+    moves = [entry for entry in entries if isinstance(entry, m.Move)]
+    if len(moves) < len(entries):
+        raise IllegalError("An idea is made of actions, events and discards that the rules allow.")
+    session.ask(lambda: session.adviser.attempt(position, moves), searches=True)
+
+
+@command(Topic.ADVICE, "threat", "", "threat", "A hint: what is most dangerous.", shared=True)
+def threat(session: Session, cursor: Cursor) -> None:
+    cursor.finish()
+    position = session.in_play()
+    session.ask(lambda: session.adviser.threat(position))
+
+
+@command(Topic.ADVICE, "goal", "", "goal", "A hint: the cure to work towards.", shared=True)
+def goal(session: Session, cursor: Cursor) -> None:
+    cursor.finish()
+    position = session.in_play()
+    session.ask(lambda: session.adviser.goal(position))
+
+
+@command(
+    Topic.ADVICE,
+    "route",
+    "[COLOUR [ROLE]]",
+    "route black sci",
+    "Who meets whom, and when cures come.",
+    shared=True,
+)
+def route(session: Session, cursor: Cursor) -> None:
+    position = session.in_play()
+    color = None if cursor.done and not cursor.sees(Color) else cursor.take(Color)
+    collector = cursor.maybe_seat()
+    cursor.finish()
+    session.ask(lambda: session.adviser.route(position, color, collector))
+
+
+@command(
+    Topic.ADVICE, "meet", "ROLE [ROLE]", "meet med sci", "The soonest meeting of two players.", shared=True
+)
+def meet(session: Session, cursor: Cursor) -> None:
+    position = session.in_play()
+    first = cursor.seat()
+    cursor.accept("and")
+    second = cursor.maybe_seat()
+    cursor.finish()
+    seats = (position.turn, first) if second is None else (first, second)
+    session.ask(lambda: session.adviser.meet(position, *seats))
+
+
+@command(Topic.ADVICE, "warnings", "on|off [events|cures]", "warnings off", "The advice that comes unasked.")
+def warnings(session: Session, cursor: Cursor) -> None:
+    adviser = session.adviser
+    if switch := cursor.accept("on", "off"):
+        kind = cursor.accept("events", "cures")
+        cursor.finish()
+        if kind != "cures":
+            adviser.warn_events = switch == "on"
+        if kind != "events":
+            adviser.warn_cures = switch == "on"
+        session.remember(warn_events=adviser.warn_events, warn_cures=adviser.warn_cures)
+    cursor.finish()
+    state = {True: "on", False: "off"}
+    session.say(Text(f"An event worth playing now: {state[adviser.warn_events]}"))
+    session.say(Text(f"A cure made impossible: {state[adviser.warn_cures]}"))

@@ -1,0 +1,44 @@
+"""What comes out of a session. Front ends draw these, and the session knows none of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pandemic_advisor.wording.styled import Shown
+from pandemic_data.formats.log import Step
+from pandemic_data.model.board import City
+from pandemic_data.model.position import Position
+
+STOPPED = "Stopped. The game is as it was."
+
+
+@dataclass
+class Reply:
+    """To a line; or, with nothing `typed`, a slow answer or news that comes unasked."""
+
+    shown: list[Shown] = field(default_factory=list)
+    typed: str = ""
+    label: str = ""  # what stood in front of the line
+    shared: bool = False  # the line, or the question that this answers, came from the shared page
+    steps: list[Step] = field(default_factory=list)  # the entries that it added, with what they caused
+    prefill: str = ""  # to be put at the prompt for editing
+    refused: bool = False
+    stale: bool = False  # refused because the game had moved on since its sender last saw it
+
+
+Listener = Callable[[Reply], None]
+
+
+@dataclass(frozen=True)
+class TableShown:
+    position: Position
+
+
+@dataclass(frozen=True)
+class MapShown:
+    position: Position
+    path: tuple[tuple[City, City], ...]
+
+
+@dataclass(frozen=True)
+class RiskShown:
+    position: Position
