@@ -18,6 +18,7 @@ class Reply:
     shown: list[Shown] = field(default_factory=list)
     typed: str = ""
     label: str = ""  # what stood in front of the line
+    command: str = ""  # the name of the command that this answers, unless the line was entries
     shared: bool = False  # the line, or the question that this answers, came from the shared page
     steps: list[Step] = field(default_factory=list)  # the entries that it added, with what they caused
     prefill: str = ""  # to be put at the prompt for editing

@@ -101,6 +101,9 @@ class Session:
         self.leaving = False
         self.progress = ""  # of a long question, set from its thread
         self.listed_games: list[Path] = []
+        # What lives in a layer above this one is put here by whoever starts the prompt.
+        self.render_page: Callable[[Any], str] | None = None
+        self.sharing: Any = None
         self.on_close: list[Callable[[], None]] = []
         self._listeners: list[Listener] = []
         self._started = False
@@ -206,10 +209,11 @@ class Session:
         """
         if searches and (notice := self.adviser.waiting()):
             self.say(Text(notice, QUIET))
-        shared, change, following = self.reply.shared, self._change, self._following
+        answer = Reply(command=self.reply.command, shared=self.reply.shared)
+        change, following = self._change, self._following
 
         def deliver(finish: Callable[[], None]) -> None:
-            with self._replying(Reply(shared=shared), change):
+            with self._replying(answer, change):
                 self._follow(finish) if following else finish()
 
         self.questions.ask(lambda: partial(deliver, self._answer(question, then or self.say)))
@@ -331,6 +335,7 @@ class Session:
         if command and command.run:
             if self.reply.shared and not command.shared:
                 raise IllegalError(f"`{command.name}` works only at the prompt.")
+            self.reply.command = command.name
             command.run(self, reading.cursor)
             return
         reading = Reading(words, self.game, self.vocabulary)

@@ -29,7 +29,16 @@ A game in progress, yours to try.
 With no decks at hand, make the cards up: Tab lists those that could come."""
 
 
-def play(path: Path | None = None, *, names: Path | None = None, budget: Budget | None = None) -> None:
+Prepare = Callable[[Session], None]
+
+
+def play(
+    path: Path | None = None,
+    *,
+    names: Path | None = None,
+    budget: Budget | None = None,
+    prepare: Prepare | None = None,
+) -> None:
     """Go on with a log or start it. With no path, start a game among the saved ones."""
     known = _names(names)
     game, file = library.open_game(path, known) if path else (Game(), library.new_file())
@@ -41,17 +50,19 @@ def play(path: Path | None = None, *, names: Path | None = None, budget: Budget 
         if not path:
             library.offer_to_resume(session)
 
-    run(game, file, known, budget, greet)
+    run(game, file, known, budget, greet, prepare)
 
 
-def demo(text: str, *, names: Path | None = None, budget: Budget | None = None) -> None:
+def demo(
+    text: str, *, names: Path | None = None, budget: Budget | None = None, prepare: Prepare | None = None
+) -> None:
     """Open a copy of a log."""
 
     def greet(session: Session) -> None:
         session.say(keyed(DEMO_WELCOME))
 
     known = _names(names)
-    run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet)
+    run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet, prepare)
 
 
 def games() -> None:
@@ -66,17 +77,14 @@ def _names(path: Path | None) -> Names:
     return names
 
 
-def run(
-    game: Game, file: GameFile, names: Names, budget: Budget | None, greet: Callable[[Session], None]
-) -> None:
-    """Hold the prompt until the players leave. `greet` has the first word, and may change the session."""
+def run(game: Game, file: GameFile, names: Names, budget: Budget | None, *steps: Prepare | None) -> None:
+    """Hold the prompt until the players leave. The steps come first: they greet, and fit the session out."""
     console = make_console()
-    on_screen = (
-        bool(sys.stdin and sys.stdin.isatty()) and console.is_terminal and not console.is_dumb_terminal
-    )
+    on_screen = sys.stdin.isatty() and console.is_terminal and not console.is_dumb_terminal
     session = open_session(game, file, names, budget, background=on_screen)
     try:
-        greet(session)
+        for step in filter(None, steps):
+            step(session)
         if on_screen:
             from pandemic_advisor.terminal.full_screen import Terminal
 
@@ -96,7 +104,7 @@ def _lines() -> Iterator[str]:
     """Standard input, without ever holding more of a line than it takes to refuse it."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
-    while sys.stdin:  # None when it is closed
+    while True:
         try:
             line = piece = sys.stdin.readline(MAX_LINE + 1)
             if not line:
