@@ -110,7 +110,7 @@ class Session:
         self._typed = ""
         self._last_refused: list[str] = []
         self._change: Change | None = None  # what the line being answered has done so far
-        self._following = False  # the mode is entering, and not the players
+        self._dealing = False  # the mode is entering, and not the players
 
     # What front ends call
 
@@ -131,7 +131,7 @@ class Session:
             self._started = True
             self.questions.do(self.adviser.start)
             self._watch()
-            self._follow(partial(self.mode.opened, self))
+            self.dealing(partial(self.mode.opened, self))
 
     def close(self) -> None:
         self.questions.stop()
@@ -210,11 +210,11 @@ class Session:
         if searches and (notice := self.adviser.waiting()):
             self.say(Text(notice, QUIET))
         answer = Reply(command=self.reply.command, shared=self.reply.shared)
-        change, following = self._change, self._following
+        change, dealing = self._change, self._dealing
 
         def deliver(finish: Callable[[], None]) -> None:
             with self._replying(answer, change):
-                self._follow(finish) if following else finish()
+                self.dealing(finish) if dealing else finish()
 
         self.questions.ask(lambda: partial(deliver, self._answer(question, then or self.say)))
 
@@ -250,7 +250,7 @@ class Session:
 
     def change(self, game: Game, label: Text) -> None:
         """Take any other game, in a way that can be undone. All that one line changes is undone together."""
-        if not self._following:
+        if not self._dealing:
             self.mode.check(self.game, game)
         before = self.game
         if self.done and self.done[-1] is self._change:
@@ -260,6 +260,14 @@ class Session:
         self.done.append(self._change)
         self.undone.clear()
         self.become(game)
+
+    def dealing(self, act: Callable[[], None]) -> None:
+        """Let the mode act: what it enters is not checked as a typed line is."""
+        dealing, self._dealing = self._dealing, True
+        try:
+            act()
+        finally:
+            self._dealing = dealing
 
     def become(self, game: Game) -> None:
         self._set_game(game)
@@ -289,7 +297,7 @@ class Session:
         self.file, self.unsaved = file, False
         self.done, self.undone = [], []
         self._set_game(game)
-        self._follow(partial(self.mode.opened, self))
+        self.dealing(partial(self.mode.opened, self))
 
     # The path of one line
 
@@ -311,7 +319,7 @@ class Session:
     def _take(self, typed: str) -> None:
         before, words = self.game, split(typed)
         if not typed:
-            self._follow(partial(self.mode.empty_line, self))
+            self.dealing(partial(self.mode.empty_line, self))
         if not words:
             return
         offer = None if self.reply.shared else self.chosen(words)
@@ -322,7 +330,7 @@ class Session:
             if self.reply.refused:
                 break
         if self._change:
-            self._follow(partial(self.mode.follow, self, before))
+            self.dealing(partial(self.mode.follow, self, before))
 
     def _run(self, words: list[str]) -> None:
         if words in (["!"], ["force"]) and self._last_refused:
@@ -347,13 +355,6 @@ class Session:
                 self._suggest(reading, error)
         else:
             self.advance(game)
-
-    def _follow(self, act: Callable[[], None]) -> None:
-        following, self._following = self._following, True
-        try:
-            act()
-        finally:
-            self._following = following
 
     def _answer(self, question: Callable[[], T], then: Callable[[T], None]) -> Callable[[], None]:
         try:
