@@ -6,14 +6,16 @@ from functools import cache
 from pandemic_data.formats.log import replay
 from pandemic_data.formats.names import STANDARD
 from pandemic_data.formats.notation import parse_entry
-from pandemic_data.model.board import COLOR_OF, City, Event, Role, Unknown
-from pandemic_data.model.decks import ALL_CITIES, all_cards, merged, piles_at
+from pandemic_data.model.board import COLOR_OF, City, Edition, Event, Role, Unknown
+from pandemic_data.model.decks import ALL_CITIES, merged, piles_at
 from pandemic_data.model.position import Cubes, Phase, Pile, Player, Position
+from pandemic_data.model.ruleset import BASE_EVENTS, Ruleset, usual_hand
 from pandemic_data.rules import apply, settle
 from pandemic_data.rules.validity import faults
 from pandemic_search.dealer import play_game, random_chooser
 
 TABLES = [(players, epidemics) for players in (2, 3, 4) for epidemics in (4, 5, 6)]
+HOUSE_TABLES = [(1, 3, None), (5, 7, None), (4, 4, 3), (1, 7, 0), (5, 3, 7), (3, 5, 2)]  # and the hand
 
 OPENING = """\
 new 5
@@ -46,6 +48,7 @@ def table(*players, cubes=None, top=(), bottom=(), cards_left=None, **fields):
 
     `cubes` maps a city, or a city and a colour, to a count. `top` and `bottom` are infection layers.
     `cards_left` cuts the player deck short, and the cards drawn so far count as discarded.
+    `epidemics`, `hand`, `edition` and `events` make the ruleset.
     Any other field of Position can be given. A set of cities can be given as words, as for `cards`.
     """
 
@@ -62,7 +65,16 @@ def table(*players, cubes=None, top=(), bottom=(), cards_left=None, **fields):
             counts[city, key[1] if isinstance(key, tuple) else COLOR_OF[city]] = count
         cubes = Cubes().updated(counts)
     players = players or (player("scientist"), player("researcher"))
-    position = Position(**{"phase": Phase.ACTIONS, "players": players, "cubes": cubes, **fields})
+    ruleset = Ruleset(
+        epidemics=fields.pop("epidemics", 4),
+        players=len(players),
+        hand=fields.pop("hand", usual_hand(len(players))),
+        edition=fields.pop("edition", Edition.SECOND),
+        events=BASE_EVENTS if fields.pop("events", True) else frozenset(),
+    )
+    position = Position(
+        **{"phase": Phase.ACTIONS, "ruleset": ruleset, "players": players, "cubes": cubes, **fields}
+    )
 
     if "infection_deck" not in fields:
         top, bottom = [*map(as_set, top)], [*map(as_set, bottom)]
@@ -70,12 +82,12 @@ def table(*players, cubes=None, top=(), bottom=(), cards_left=None, **fields):
         position = replace(position, infection_deck=tuple(filter(None, (*top, rest, *bottom))))
 
     held = {card for p in players for card in (*p.hand, p.stored)}
-    unseen = sorted(fields.get("player_deck", all_cards(position.events) - held - position.player_discard))
+    unseen = sorted(fields.get("player_deck", ruleset.cards - held - position.player_discard))
     to_come = position.epidemics - position.epidemics_drawn - position.epidemics_pending
     if "piles" not in fields:
         most = len(unseen) - position.unknown_cards + to_come
         heights = range(most, -1, -1) if cards_left is None else [cards_left]
-        fits = (piles for height in heights if (piles := piles_at(position, height, to_come)))
+        fits = (piles for height in heights if (piles := piles_at(ruleset, height, to_come)))
         piles = next(fits, merged(heights[0], to_come))
         if cards_left is None and to_come == position.epidemics:  # small hands leave a larger top pile
             piles = (Pile(most - sum(pile.size for pile in piles[1:]), 1), *piles[1:])

@@ -2,31 +2,30 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pandemic_data.errors import IllegalError
-from pandemic_data.formats.log import HEADER
+from pandemic_data.formats.log import HEADER, HEADER_2
 from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
     CITIES,
     EPIDEMIC,
+    EPIDEMIC_COUNTS,
     FORECAST_CARDS,
-    PLAYER_COUNTS,
-    ROLES_OF,
     SETUP_CUBES,
     City,
     DrawnCard,
     Edition,
     Role,
-    starting_hand_size,
 )
-from pandemic_data.model.decks import all_cards, starting_piles
+from pandemic_data.model.decks import starting_piles
 from pandemic_data.model.entries import AddPlayer, Entry, First, New
 from pandemic_data.model.position import Phase, Position, Result
+from pandemic_data.model.ruleset import HOUSE_HANDS, usual_hand
 from pandemic_data.rules import apply, has_choice, intensify, settle
 from pandemic_data.rules.legal import legal_moves
-from pandemic_data.rules.setup import first_players
+from pandemic_data.rules.setup import PLAYERS_BY_HAND, first_players
 
 Chooser = Callable[[Position], Sequence[m.Move]]
 
@@ -39,27 +38,35 @@ class Dealt:
     turns: int
 
 
-class _Dealer:
+class Dealer:
     def __init__(
         self,
         seed: int,
         players: int,
         epidemics: int,
-        roles: Sequence[Role] | None,
-        events: bool,
-        edition: Edition,
+        *,
+        roles: Sequence[Role] | None = None,
+        events: bool = True,
+        edition: Edition = Edition.SECOND,
+        hand: int | None = None,
     ) -> None:
-        if players not in PLAYER_COUNTS or (roles is not None and len(roles) != players):
-            raise IllegalError("A game has 2, 3 or 4 players, with one role each.")
-        self.position, self.lines = Position(), [HEADER]
-        self.enter(New(epidemics, events, edition))
+        if roles is not None and len(roles) != players:
+            raise IllegalError("Each player has one role.")
+        hand = usual_hand(players) if hand is None else hand
+        if hand not in HOUSE_HANDS:
+            raise IllegalError(f"A starting hand has at most {HOUSE_HANDS[-1]} cards, not {hand}.")
+        told = None if PLAYERS_BY_HAND.get(hand) == players else players
+        standard = told is None and epidemics in EPIDEMIC_COUNTS
+        self.position, self.lines = Position(), [HEADER if standard else HEADER_2]
+        self.enter(New(epidemics, events, edition, players=told))
+        ruleset = replace(self.position.ruleset, players=players, hand=hand)
 
         rng = random.Random(f"deal {seed} {players} {epidemics}")
-        cards = sorted(all_cards(events))
+        cards = sorted(ruleset.cards)
         rng.shuffle(cards)
-        hands = [tuple(cards.pop() for _ in range(starting_hand_size(players))) for _ in range(players)]
+        hands = [tuple(cards.pop() for _ in range(hand)) for _ in range(players)]
         self.deck: list[DrawnCard] = []
-        for pile in starting_piles(players, epidemics, events):
+        for pile in starting_piles(ruleset):
             part: list[DrawnCard] = [cards.pop() for _ in range(pile.size - 1)]
             part.insert(rng.randrange(pile.size), EPIDEMIC)
             self.deck += part
@@ -67,8 +74,8 @@ class _Dealer:
         # Fixed beforehand, so that two ways of playing one deal meet nearly the same shuffles.
         self.shuffles = [rng.sample(CITIES, len(CITIES)) for _ in range(epidemics)]
 
-        for role, hand in zip(roles or rng.sample(ROLES_OF[edition], players), hands, strict=True):
-            self.enter(AddPlayer(role, hand))
+        for role, held in zip(roles or rng.sample(ruleset.roles, players), hands, strict=True):
+            self.enter(AddPlayer(role, held))
         if len(seats := first_players(self.position)) > 1:
             self.enter(First(seats[0]))
         self.enter(m.Infect(self.flip(len(SETUP_CUBES))))
@@ -123,9 +130,10 @@ def opening(
     roles: Sequence[Role] | None = None,
     events: bool = True,
     edition: Edition = Edition.SECOND,
+    hand: int | None = None,
 ) -> Position:
     """The first position of the game that `play_game` deals."""
-    return _Dealer(seed, players, epidemics, roles, events, edition).position
+    return Dealer(seed, players, epidemics, roles=roles, events=events, edition=edition, hand=hand).position
 
 
 def play_game(
@@ -137,9 +145,10 @@ def play_game(
     roles: Sequence[Role] | None = None,
     events: bool = True,
     edition: Edition = Edition.SECOND,
+    hand: int | None = None,
 ) -> Dealt:
     """Play one deal to its end. `choose` is asked as an engine is, and an illegal reply raises."""
-    dealer = _Dealer(seed, players, epidemics, roles, events, edition)
+    dealer = Dealer(seed, players, epidemics, roles=roles, events=events, edition=edition, hand=hand)
     while dealer.position.result is None:
         if dealer.position.phase is not Phase.EPIDEMIC_CARD:  # the engine protocol has no such question
             dealer.ask(choose)

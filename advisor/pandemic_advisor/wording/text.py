@@ -8,13 +8,14 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from pandemic_advisor.wording import names
+from pandemic_advisor.wording.names import who
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
     COLOR_OF,
     City,
     Color,
     DrawnCard,
-    Edition,
     Event,
     Unknown,
     color_of,
@@ -39,15 +40,15 @@ PATH = "bold color(29)"
 _local_names: dict[StrEnum, str] = {}
 
 
-def use_names(names: Mapping[StrEnum, str]) -> None:
+def use_names(local: Mapping[StrEnum, str]) -> None:
     """From now on, show these names from a translated edition in place of the standard ones."""
     _local_names.clear()
-    _local_names.update(names)
+    _local_names.update(local)
 
 
 def name(thing: StrEnum, position: Position | None = None) -> str:
     """A city, card, role or colour as the table knows it. The position says which edition is played."""
-    return _local_names.get(thing) or name_of(thing, position.edition if position else Edition.SECOND)
+    return _local_names.get(thing) or (names.name(thing, position) if position else name_of(thing))
 
 
 def short_name(thing: StrEnum, position: Position | None = None, length: int = 3) -> str:
@@ -135,7 +136,7 @@ def move_words(move: m.Move, position: Position) -> str:
     match move:
         case m.PawnMove(pawn, to):
             verb = {"direct": "fly", "join": "dispatch"}.get(move.verb, move.verb)
-            whom = "" if pawn == position.turn else f" the {role_name(position, pawn)}"
+            whom = "" if pawn == position.turn else f" {who(position, pawn)}"
             return f"{verb}{whom} to {named(to)}"
         case m.OperationsFlight(to, card):
             return f"fly to {named(to)} with the {named(card)} card"
@@ -144,18 +145,18 @@ def move_words(move: m.Move, position: Position) -> str:
         case m.Treat(color):
             return f"treat {named(color)}"
         case m.Give(player, card):
-            return f"give {named(card)} to the {role_name(position, player)}"
+            return f"give {named(card)} to {who(position, player)}"
         case m.ShareKnowledge(player, card):
-            return f"take {named(card)} from the {role_name(position, player)}"
+            return f"take {named(card)} from {who(position, player)}"
         case m.Cure(cards):
             return f"cure {named(COLOR_OF[cards[0]])} ({', '.join(map(named, cards))})"
         case m.Store(card):
             return f"store {named(card)}"
         case m.Discard(player, card):
-            who = "discard" if player == position.turn else f"the {role_name(position, player)} discards"
-            return f"{who} {named(card)}"
+            verb = "discard" if player == position.turn else f"{who(position, player)} discards"
+            return f"{verb} {named(card)}"
         case m.Airlift(pawn, to):
-            return f"{named(move.event)} the {role_name(position, pawn)} to {named(to)}"
+            return f"{named(move.event)} {who(position, pawn)} to {named(to)}"
         case m.GovernmentGrant(city, remove):
             return f"{named(move.event)} in {named(city)}{moving(remove)}"
         case m.ResilientPopulation(city):
@@ -180,10 +181,10 @@ def moves_words(moves: Sequence[m.Move], position: Position, *, cure_cards: bool
         if isinstance(first, m.Drive):
             words += "".join(f" → {name(move.to, position)}" for move in rest if isinstance(move, m.Drive))
         elif isinstance(first, m.Join) and rest:
-            pawns = (role_name(position, move.pawn) for move in (first, *rest) if isinstance(move, m.Join))
-            words = f"dispatch the {listed(pawns)} to {name(first.to, position)}"
+            pawns = (who(position, move.pawn) for move in (first, *rest) if isinstance(move, m.Join))
+            words = f"dispatch {listed(pawns)} to {name(first.to, position)}"
         elif isinstance(first, m.Cure) and not cure_cards:
-            words = f"cure {name(COLOR_OF[first.cards[0]])}"
+            words = f"cure {name(COLOR_OF[first.cards[0]], position)}"
         elif rest:
             words += " twice" if len(rest) == 1 else f" {len(rest) + 1} times"
         parts.append(words)

@@ -1,10 +1,10 @@
 """Reading a log, a JSON position or a list of names."""
 
-import json
 import re
 from pathlib import Path
 
 from pandemic_data.errors import PandemicError, UnreadableError
+from pandemic_data.formats.jsonio import parse_json as parse_json
 from pandemic_data.formats.jsonio import position_from_json
 from pandemic_data.formats.log import Game, replay
 from pandemic_data.formats.names import STANDARD, Names
@@ -40,16 +40,6 @@ def loads(text: str, names: Names = STANDARD) -> Game | Position:
     if not _JSON_START.match(text):
         return replay(text, names)
     return position_from_json(parse_json(text), names)
-
-
-def parse_json(text: str) -> object:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        why = f"This is not valid JSON: {error.msg.lower()} (column {error.colno})."
-        raise UnreadableError(why, line=error.lineno) from None
-    except (ValueError, RecursionError):
-        raise UnreadableError("This JSON is nested too deeply, or has a number that is too long.") from None
 
 
 def load(path: Path, names: Names = STANDARD) -> Game | Position:

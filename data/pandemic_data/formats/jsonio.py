@@ -1,8 +1,11 @@
 """Positions and moves as JSON objects."""
 
-from collections.abc import Callable, Iterable, Mapping, Sized
-from dataclasses import fields
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields, replace
 from enum import StrEnum
+from itertools import product
 from typing import Any, TypeVar
 
 from pandemic_data.errors import InvalidPositionError, UnreadableError
@@ -11,10 +14,8 @@ from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
     CITIES,
-    EPIDEMIC_COUNTS,
     MAX_CUBES,
     MAX_OUTBREAKS,
-    PLAYER_COUNTS,
     SETUP_CUBES,
     City,
     Color,
@@ -24,8 +25,18 @@ from pandemic_data.model.board import (
     Unknown,
     name_of,
 )
-from pandemic_data.model.decks import starting_piles
+from pandemic_data.model.decks import piles_at
 from pandemic_data.model.position import Cubes, Phase, Pile, Player, Position, Result
+from pandemic_data.model.ruleset import (
+    BASE_EVENTS,
+    HOUSE_EPIDEMICS,
+    HOUSE_HANDS,
+    MAX_EPIDEMICS,
+    MAX_PLAYERS,
+    Ruleset,
+    usual_hand,
+)
+from pandemic_data.rules.setup import PLAYERS_BY_HAND
 from pandemic_data.rules.validity import faults
 
 FORMAT = 1
@@ -82,7 +93,8 @@ def position_to_json(position: Position) -> dict[str, Any]:
                 "hand": listed(player.hand),
                 "stored": player.stored and str(player.stored),
             }
-            for player in position.players
+            | ({"name": position.seat_names[seat]} if seat in position.seat_names else {})
+            for seat, player in enumerate(position.players)
         ],
         "cubes": dict(sorted(cubes.items())),
         "stations": listed(position.stations),
@@ -109,6 +121,35 @@ def position_to_json(position: Position) -> dict[str, Any]:
         data["forecast"] = listed(position.forecast)
     if position.first_named:
         data["first_named"] = True
+    if not position.piles_known:
+        data["piles_known"] = False
+    ruleset = position.ruleset
+    if position.phase is Phase.SETUP:
+        if ruleset.players:
+            data["player_count"] = ruleset.players
+    elif ruleset.hand != usual_hand(len(position.players)):
+        data["starting_hand"] = ruleset.hand
+    return data
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        why = f"This is not valid JSON: {error.msg.lower()} (column {error.colno})."
+        raise UnreadableError(why, line=error.lineno) from None
+    except UnreadableError:
+        raise
+    except (ValueError, RecursionError):
+        raise UnreadableError("This JSON is nested too deeply, or has a number that is too long.") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, `json` keeps the last value of a repeated key and says nothing."""
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise UnreadableError(f"The key {quoted(key)} is given twice.")
     return data
 
 
@@ -120,10 +161,10 @@ def _typed(value: object, kind: type[T], what: str) -> T:
     return value
 
 
-class _Reader:
+class Reader:
     """One JSON object. Each fault names its key."""
 
-    def __init__(self, data: object, what: str, names: Names) -> None:
+    def __init__(self, data: object, what: str, names: Names = STANDARD) -> None:
         self.data: dict[str, Any] = _typed(data, dict, what)
         self.what = what
         self.names = names
@@ -143,6 +184,9 @@ class _Reader:
         if not least <= value <= most:
             raise UnreadableError(f"{quoted(key)} must be from {least} to {most}.")
         return value
+
+    def numbers(self, key: str, most: int) -> tuple[int, ...]:
+        return tuple(Reader({key: item}, self.what).number(key, most) for item in self.get(key, list, []))
 
     def choice(self, key: str, kind: type[Named], default: str = _REQUIRED) -> Named:
         word = fold(self.get(key, str, default))
@@ -180,22 +224,26 @@ class _Reader:
     def set(self, key: str, *kinds: type[Any], default: list[Any] = _REQUIRED) -> frozenset[Any]:
         return self.distinct(self.get(key, list, default), key, *kinds)
 
-    def each(self, key: str, what: str, read: Callable[["_Reader"], T]) -> tuple[T, ...]:
-        return tuple(read(_Reader(item, what, self.names)) for item in self.get(key, list))
+    def each(self, key: str, what: str, read: Callable[["Reader"], T]) -> tuple[T, ...]:
+        return tuple(read(Reader(item, what, self.names)) for item in self.get(key, list))
 
 
-def _player(data: _Reader) -> Player:
+def _player(data: Reader) -> Player:
     hand = data.things("hand", City, Event, Unknown)
     return Player(data.thing("role", Role), data.thing("city", City), hand, data.optional("stored", Event))
 
 
-def _pile(data: _Reader) -> Pile:
+def _name(data: Reader) -> str:
+    return " ".join(data.get("name", str, "").split())
+
+
+def _pile(data: Reader) -> Pile:
     size = data.number("size", _MOST)
-    most = min(size, max(EPIDEMIC_COUNTS))
+    most = min(size, MAX_EPIDEMICS)
     return Pile(size, data.number("epidemics", most, int(data.get("epidemic", bool))))
 
 
-def _cubes(data: _Reader) -> Cubes:
+def _cubes(data: Reader) -> Cubes:
     counts: dict[tuple[City, Color], int] = {}
     for name, here in data.get("cubes", dict).items():
         city = data.named(name, "cubes", (City,))
@@ -204,14 +252,15 @@ def _cubes(data: _Reader) -> Cubes:
             count = _typed(value, int, f"The count of {color} cubes in {city}")
             if not 0 <= count <= MAX_CUBES:
                 raise UnreadableError(f"{city} must have from 0 to {MAX_CUBES} {color} cubes.")
-            if counts.setdefault((city, color), count) != count:
+            if (city, color) in counts:  # under two spellings
                 raise UnreadableError(f"'cubes' lists {city} twice.")
+            counts[city, color] = count
     return Cubes().updated(counts)
 
 
 def position_from_json(data: object, names: Names = STANDARD) -> Position:
     """Read a position and check that a table could show it. Unknown keys are ignored."""
-    top = _Reader(data, "The position", names)
+    top = Reader(data, "The position", names)
     if (version := top.number("format", _MOST, FORMAT, least=1)) > FORMAT:
         raise UnreadableError(f"This position is in format {version}, which needs a newer pandemic-advisor.")
     players = top.each("players", "A player", _player)
@@ -221,18 +270,15 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
     )
     deck, discard = top.set("player_deck", City, Event), top.set("player_discard", City, Event)
     held = (card for player in players for card in (*player.hand, player.stored))
-    epidemics = top.number("epidemics", max(EPIDEMIC_COUNTS), least=min(EPIDEMIC_COUNTS))
     phase = top.choice("phase", Phase)
-    # If all five events were stored and played, only the odd count of other cards drawn shows them.
-    in_sight = any(type(card) is Event for card in (*held, *discard, *deck))
-    events = top.get("events", bool, in_sight or _drawn(players, epidemics, False, piles) % 2 == 1)
-    drawn = 0 if phase is Phase.SETUP else _drawn(players, epidemics, events, piles)
+    events_seen = any(type(card) is Event for card in (*held, *discard, *deck))
+    ruleset = _ruleset(top, phase, players, piles, events_seen)
+    drawn = 0 if phase is Phase.SETUP else ruleset.deck_size - sum(pile.size for pile in piles)
     guess = max(1, drawn // 2 + (phase in (Phase.ACTIONS, Phase.FORECAST)))
     position = Position(
         phase=phase,
         result=None if top.data.get("result") is None else top.choice("result", Result),
-        edition=top.choice("edition", Edition, Edition.SECOND),
-        events=events,
+        ruleset=ruleset,
         players=players,
         turn=top.number("turn", max(len(players) - 1, 0)),
         turn_number=top.number("turn_number", _MOST**2, guess, least=1),
@@ -243,11 +289,11 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
         stations=top.set("stations", City),
         cured=top.set("cured", Color),
         outbreaks=top.number("outbreaks", MAX_OUTBREAKS),
-        epidemics=epidemics,
-        epidemics_drawn=top.number("epidemics_drawn", epidemics),
+        epidemics_drawn=top.number("epidemics_drawn", ruleset.epidemics),
         epidemics_pending=top.number("epidemics_pending", 2, 0),
         player_deck=deck,
         piles=piles,
+        piles_known=top.get("piles_known", bool, True),
         player_discard=discard,
         infection_deck=tuple(top.distinct(layer, "infection_deck", City) for layer in layers if layer),
         infection_discard=top.set("infection_discard", City),
@@ -256,16 +302,46 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
         infections_left=top.number("infections_left", len(SETUP_CUBES), 0),
         quiet_night=top.get("quiet_night", bool, False),
         forecast=top.set("forecast", City, default=[]),
+        seat_names={seat: name for seat, name in enumerate(top.each("players", "A player", _name)) if name},
+        local_names=names.local,
     )
     if found := faults(position):
         raise InvalidPositionError(found)
     return position
 
 
-def _drawn(players: Sized, epidemics: int, events: bool, piles: Iterable[Pile]) -> int:
-    """How many cards have left the player deck since the set-up."""
-    start = starting_piles(len(players), epidemics, events)
-    return sum(pile.size for pile in start) - sum(pile.size for pile in piles)
+def _ruleset(
+    top: Reader, phase: Phase, players: tuple[Player, ...], piles: tuple[Pile, ...], events_seen: bool
+) -> Ruleset:
+    """The rules as given. What an engine's position leaves out is worked out from the cards."""
+    ruleset = Ruleset(
+        epidemics=top.number("epidemics", MAX_EPIDEMICS, least=HOUSE_EPIDEMICS[0]),
+        players=len(players),
+        hand=usual_hand(len(players)),
+        edition=top.choice("edition", Edition, Edition.SECOND),
+        events=frozenset(),
+    )
+    height = sum(pile.size for pile in piles)
+    if phase is Phase.SETUP:
+        hand = len(players[0].hand) if players and top.get("layers_known", bool, True) else None
+        told = top.number("player_count", MAX_PLAYERS, PLAYERS_BY_HAND.get(hand or 0, 0))
+        ruleset = replace(ruleset, players=told or None, hand=hand)
+    elif "starting_hand" in top.data:
+        untold = top.data["starting_hand"] is None
+        ruleset = replace(ruleset, hand=None if untold else top.number("starting_hand", HOUSE_HANDS[-1]))
+    # If all five events were stored and played, only the odd count of other cards drawn shows them.
+    events = top.get("events", bool, events_seen or (ruleset.deck_size - height) % 2 == 1)
+    ruleset = replace(ruleset, events=BASE_EVENTS if events else frozenset())
+    if phase is Phase.SETUP or "starting_hand" in top.data or "format" in top.data:
+        return ruleset
+    boxes = [ruleset.events] if events_seen or "events" in top.data else [ruleset.events, frozenset()]
+    hands = sorted(HOUSE_HANDS, key=lambda hand: abs(hand - usual_hand(len(players))))
+    to_come = sum(pile.epidemics for pile in piles)
+    for hand, box in product(hands, boxes):
+        deal = replace(ruleset, hand=hand, events=box)
+        if (deal.deck_size - height) % 2 == 0 and piles_at(deal, height, to_come) == piles:
+            return deal
+    return ruleset
 
 
 def move_to_json(move: m.Move, edition: Edition = Edition.SECOND) -> dict[str, Any]:
@@ -280,7 +356,7 @@ def move_to_json(move: m.Move, edition: Edition = Edition.SECOND) -> dict[str, A
 
 
 def move_from_json(data: object) -> m.Move:
-    top = _Reader(data, "The move", STANDARD)
+    top = Reader(data, "The move", STANDARD)
     verb = top.get("do", str)
     if (kind := _MOVES.get(fold(verb))) is None:
         raise UnreadableError(f"{quoted(verb)} is not a move.")
@@ -290,7 +366,7 @@ def move_from_json(data: object) -> m.Move:
         if key in ("by", "remove") and top.data.get(key) is None:
             continue
         if key in ("pawn", "player", "by"):
-            values[key] = top.number(key, max(PLAYER_COUNTS) - 1)
+            values[key] = top.number(key, MAX_PLAYERS - 1)
         elif key in ("cards", "order"):
             values[key] = top.things(key, City)
         else:

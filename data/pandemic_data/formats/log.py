@@ -2,27 +2,43 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from pandemic_data import rules
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
+from pandemic_data.formats.kinds import Kind, Real, format_kind, names_kind, parse_kind
 from pandemic_data.formats.names import STANDARD, Names
 from pandemic_data.formats.notation import format_entry, parse_entry
 from pandemic_data.formats.tokenizer import MAX_LINE, check_length, words_of
-from pandemic_data.model.entries import Correction, Entry, Forced, Pass
+from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS, Role
+from pandemic_data.model.entries import (
+    AddPlayer,
+    Correction,
+    Entry,
+    Forced,
+    NameSeat,
+    New,
+    Pass,
+    SetStartingHand,
+)
 from pandemic_data.model.happenings import Happening
 from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Phase, Position
 
-FORMAT = 1
-HEADER = f"# pandemic-advisor log, format {FORMAT}"
+FORMAT = 2
+# A log names the first format that can hold it, so that an older release opens all that it can.
+HEADER = "# pandemic-advisor log, format 1"
+HEADER_2 = "# pandemic-advisor log, format 2"
+ADVISED = "  # advised"
 UNFIT = "# unfit: "
 DISMISSED = "# dismissed: "
 MAX_ENTRIES = 5000  # a whole game has about 250
 
 _HEADER = re.compile(r"\s*#\s*pandemic-advisor\s+log\W+format\s+(\d+)\s*$", re.IGNORECASE)
+_ADVISED = re.compile(r"[^#]*#\s*advised\s*(#|$)", re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 Typed = Entry | str
@@ -36,6 +52,16 @@ class Step:
     after: Position  # before the steps that need no entry
     happenings: tuple[Happening, ...]  # those steps included
     settled: Position
+    advised: bool = False  # entered from a plan, so not the table's own decision
+
+    @property
+    def needs_format_2(self) -> bool:
+        match self.entry:
+            case New(epidemics=epidemics, players=players):
+                return epidemics not in EPIDEMIC_COUNTS or players is not None
+            case AddPlayer():
+                return len(self.after.players) > max(PLAYER_COUNTS)
+        return isinstance(self.entry, NameSeat | SetStartingHand)
 
 
 @dataclass(frozen=True)
@@ -61,7 +87,11 @@ class Game:
 
     @property
     def position(self) -> Position:
-        return self.steps[-1].settled if self.steps else Position()
+        return self.steps[-1].settled if self.steps else Position(local_names=self.names.local)
+
+    @property
+    def kind(self) -> Kind:
+        return next(map(parse_kind, filter(names_kind, self.lines)), Real())
 
     @property
     def context(self) -> Position:
@@ -89,12 +119,49 @@ class Game:
                 found.append(Unfit(number, text, reason))
         return tuple(found)
 
-    def then(self, typed: Typed) -> "Game":
+    def then(self, typed: Typed, *, advised: bool = False) -> "Game":
         """The game with one more entry, written in its long form."""
         step = self._step(typed, len(self.lines) + 1)
-        line = format_entry(step.entry, step.before)
+        line = format_entry(step.entry, step.before) + ADVISED * advised
         check_length(line)
-        return Game((*self.lines, line), (*self.steps, step), self.names)
+        game = Game((*self.lines, line), (*self.steps, replace(step, advised=advised)), self.names)
+        return game.stamped() if step.needs_format_2 else game
+
+    def with_kind(self, kind: Kind) -> "Game":
+        """The same entries as another kind of game."""
+        lines = [line for line in self.stamped().lines if not names_kind(line)]
+        if not isinstance(kind, Real):
+            lines.insert(1, format_kind(kind))
+        return replay("\n".join(lines), self.names).stamped()
+
+    def with_names(self, names: Names) -> "Game":
+        """The same game at a table with other names. Lines typed in the old names are respelt."""
+        return replay("\n".join(self._respelt(format_entry)), names)
+
+    def recast(self, wrong: Role, right: Role) -> "Game":
+        """The game with another role in one seat, in every line that names it. A line may then not fit."""
+
+        def spell(entry: Entry, before: Position) -> str:
+            players = tuple(replace(p, role=right) if p.role is wrong else p for p in before.players)
+            if isinstance(entry, AddPlayer) and entry.role is wrong:
+                entry = replace(entry, role=right)
+            return format_entry(entry, replace(before, players=players))
+
+        return replay("\n".join(self._respelt(spell)), self.names)
+
+    def _respelt(self, spell: Callable[[Entry, Position], str]) -> list[str]:
+        """The lines with each entry written anew, unfit ones too. Comments stay."""
+        steps, lines, position = {step.line: step for step in self.steps}, [], Position()
+        for number, line in enumerate(self.lines, 1):
+            code = line.removeprefix(UNFIT).partition("#")[0].strip()
+            if step := steps.get(number):
+                line, position = line.replace(code, spell(step.entry, step.before), 1), step.settled
+            elif code:
+                with suppress(PandemicError):
+                    entry = parse_entry(code, position, self.names)
+                    line = UNFIT + line.removeprefix(UNFIT).replace(code, spell(entry, position), 1)
+            lines.append(line)
+        return lines
 
     def undo(self) -> "Game":
         """The game without its last entry. Comments stay."""
@@ -115,6 +182,8 @@ class Game:
         self._check(line, len(self.lines))
         game = self.until(line)._extended(new)
         code, _, comment = self.lines[line - 1].removeprefix(UNFIT).partition("#")
+        if _ADVISED.match(f"#{comment}"):  # what takes its place is the table's own
+            comment = comment.partition("#")[2]
         if comment and len(game.lines) >= line and code.strip():
             game = replace(game, lines=(*game.lines[:-1], f"{game.lines[-1]}  #{comment}"[:MAX_LINE]))
         elif comment:
@@ -135,11 +204,13 @@ class Game:
         return replace(self, lines=(*self.lines[: line - 1], comment, *self.lines[line:]))
 
     def stamped(self) -> "Game":
-        """The game with a first line that names the format, if no line does."""
+        """The game with a first line that names a format which can hold it."""
+        later = any(step.needs_format_2 for step in self.steps) or any(map(names_kind, self.lines))
         if any(map(_HEADER.match, self.lines)):
-            return self
+            lines = (HEADER_2 if later and _HEADER.match(line) else line for line in self.lines)
+            return replace(self, lines=tuple(lines))
         steps = tuple(replace(step, line=step.line + 1) for step in self.steps)
-        return Game((HEADER, *self.lines), steps, self.names)
+        return Game((HEADER_2 if later else HEADER, *self.lines), steps, self.names)
 
     def _check(self, line: int, last: int) -> None:
         if not 1 <= line <= last:
@@ -152,7 +223,8 @@ class Game:
         before = self.context if rules.precedes_intensify(self.context, entry) else self.position
         after, happenings = rules.resolve(before, entry)
         settled, more = rules.settling(after)
-        return Step(line, entry, before, after, happenings + more, settled)
+        advised = isinstance(typed, str) and bool(_ADVISED.match(typed))
+        return Step(line, entry, before, after, happenings + more, settled, advised)
 
     def _stepped(self, text: str, line: int) -> "Game":
         """One more step, with the lines left for the caller to fill in."""
@@ -216,6 +288,7 @@ def replay(text: str, names: Names = STANDARD) -> Game:
                     f"This log is in format {header[1][:9]}, which needs a newer pandemic-advisor."
                 )
         for number, line in enumerate(lines, 1):
+            parse_kind(line)
             if words_of(line):
                 game = game._stepped(line, number)
     except PandemicError as error:

@@ -26,6 +26,7 @@ __all__ = ["MAX_LINE", "VERBS", "format_entry", "parse_entry"]
 
 
 _OPTIONS = {fold(option): option for option in ("no-events", "first-edition", "in-progress")}
+_PLAYERS = {f"{count}{word}": count for count in range(10) for word in ("player", "players")}
 _PAWN_MOVES = {k.verb: k for k in (m.Drive, m.ShuttleFlight, m.DirectFlight, m.CharterFlight, m.Join)}
 
 
@@ -113,11 +114,14 @@ def _outcome(words: Words, verb: str) -> m.Outcome | None:
 def _setup(words: Words, verb: str) -> e.Setup | e.Pass | None:
     match verb:
         case "new":
-            epidemics, options = words.number(), set()
+            epidemics, options, players = words.number(), set(), None
             while words.rest:
-                options.add(words.one_of(_OPTIONS))
+                if players is None and words.peek(_PLAYERS)[1]:
+                    players = words.one_of(_PLAYERS)
+                else:
+                    options.add(words.one_of(_OPTIONS))
             edition = Edition.FIRST if "first-edition" in options else Edition.SECOND
-            return e.New(epidemics, "no-events" not in options, edition, "in-progress" in options)
+            return e.New(epidemics, "no-events" not in options, edition, "in-progress" in options, players)
         case "player":
             return e.AddPlayer(words.thing(Role), words.things(City, Event, Unknown))
         case "first":
@@ -131,6 +135,10 @@ def _setup(words: Words, verb: str) -> e.Setup | e.Pass | None:
 
 def _correction(words: Words, verb: str) -> e.Correction:
     match verb.removeprefix("set "):
+        case "name":
+            return e.NameSeat(words.seat(), words.free_text())
+        case "starting-hand":
+            return e.SetStartingHand(words.number())
         case "cubes":
             city = words.city()
             return e.SetCubes(city, words.optional(Color) or COLOR_OF[city], words.number())
@@ -177,6 +185,7 @@ _SET_VERBS: dict[type, str] = {
     e.SetOutbreaks: "outbreaks",
     e.SetCardsLeft: "cards-left",
     e.SetEpidemicsDrawn: "epidemics-drawn",
+    e.SetStartingHand: "starting-hand",
     e.SetPlayerDiscard: "player-discard",
     e.SetInfectionDiscard: "infection-discard",
     e.SetInfectionRemoved: "infection-removed",
@@ -214,9 +223,17 @@ def _parts(entry: e.Entry, position: Position) -> tuple[object, ...]:
     match entry:
         case e.Forced(inner):
             return "force", _parts(inner, position)
-        case e.New(epidemics, events, edition, in_progress):
+        case e.New(epidemics, events, edition, in_progress, players):
             flags = (not events, edition is Edition.FIRST, in_progress)
-            return "new", epidemics, *(word for word, on in zip(_OPTIONS.values(), flags, strict=True) if on)
+            seats = players and f"{players}-player{'s' * (players > 1)}"
+            return (
+                "new",
+                epidemics,
+                seats,
+                *(word for word, on in zip(_OPTIONS.values(), flags, strict=True) if on),
+            )
+        case e.NameSeat(seat, name):
+            return "name", role(seat), name
         case e.First(seat):
             return "first", role(seat)
         case e.Resume(seat, cards_left, epidemics_drawn):

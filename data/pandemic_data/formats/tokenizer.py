@@ -15,9 +15,10 @@ T = TypeVar("T")
 MAX_LINE = 1000
 
 VERBS = {
-    "new": "EPIDEMICS [no-events] [first-edition] [in-progress]",
+    "new": "EPIDEMICS [N-players] [no-events] [first-edition] [in-progress]",
     "player": "ROLE CARD...",
     "first": "ROLE",
+    "name": "ROLE [NAME]",
     "resume": "ROLE CARDS-LEFT EPIDEMICS-DRAWN",
     "drive": "[ROLE] CITY",
     "shuttle": "[ROLE] CITY",
@@ -54,6 +55,7 @@ VERBS = {
     "set turn": "ROLE [ACTIONS-LEFT]",
     "set cards-left": "COUNT",
     "set epidemics-drawn": "COUNT",
+    "set starting-hand": "COUNT",
     "set player-discard": "[CARD...]",
     "set infection-discard": "[CITY...]",
     "set infection-deck": "CITY... [/ CITY...]...",
@@ -80,6 +82,7 @@ class Words:
     """The words of one line, taken from the left. A name may be spread over several."""
 
     def __init__(self, text: str, position: Position, names: Names) -> None:
+        self.text = text.partition("#")[0]
         self.rest = words_of(text)
         self.position = position
         self.names = names
@@ -159,6 +162,13 @@ class Words:
         if not word.isdecimal() or len(word) > 4:
             raise self.wrong(f"{quoted(word)} is not a count.")
         return int(word)
+
+    def free_text(self) -> str:
+        """The rest of the line as it was typed, commas and all."""
+        starts = [word.start() for word in _WORD.finditer(self.text)]
+        text = self.text[starts[-len(self.rest)] :] if self.rest else ""
+        self.rest.clear()
+        return " ".join(text.split())
 
     def one_of(self, table: Mapping[str, T]) -> T:
         found = self.keyword(table)

@@ -116,7 +116,7 @@ MAX_OUTBREAKS = 8
 FORECAST_CARDS = 6
 EPIDEMIC_COUNTS = (4, 5, 6)
 PLAYER_COUNTS = (2, 3, 4)
-INFECTION_RATES = (2, 2, 2, 3, 3, 4, 4)
+INFECTION_RATES = (2, 2, 2, 3, 3, 4, 4, 4)  # the last is for a house rule's seventh epidemic
 SETUP_CUBES = (3, 3, 3, 2, 2, 2, 1, 1, 1)
 
 _ROWS = {
@@ -134,7 +134,6 @@ NEIGHBORS = {city: tuple(map(City, row["neighbors"])) for city, row in _ROWS.ite
 POPULATION: dict[City, int] = {city: row["population"] for city, row in _ROWS.items()}
 LAT_LON: dict[City, tuple[float, float]] = {city: (row["lat"], row["lon"]) for city, row in _ROWS.items()}
 UNKNOWN_OF = {color: Unknown[color.name] for color in COLORS}
-ROLES_OF = {Edition.FIRST: tuple(Role)[:5], Edition.SECOND: tuple(Role)}
 
 _CARD_COLORS: dict[str, Color] = {
     **{str(city): color for city, color in COLOR_OF.items()},
@@ -160,4 +159,4 @@ def slug(thing: StrEnum, edition: Edition = Edition.SECOND) -> str:
 
 
 def starting_hand_size(players: int) -> int:
-    return 6 - players
+    return max(2, 6 - players)

@@ -11,36 +11,34 @@ from pandemic_data.model.board import (
     Card,
     City,
     Color,
-    Event,
     Unknown,
     color_of,
-    starting_hand_size,
 )
 from pandemic_data.model.position import Pile, Position
+from pandemic_data.model.ruleset import Ruleset
 
 Layers = tuple[frozenset[City], ...]
 
 ALL_CITIES = frozenset(CITIES)
-_WITH_EVENTS: frozenset[Card] = ALL_CITIES | frozenset(Event)
 
 
 def all_cards(events: bool) -> frozenset[Card]:
     """The player cards of a game, epidemics aside."""
-    return _WITH_EVENTS if events else ALL_CITIES
+    return Ruleset().cards if events else ALL_CITIES
 
 
-def starting_piles(players: int, epidemics: int, events: bool) -> tuple[Pile, ...]:
-    size, larger = divmod(len(all_cards(events)) - players * starting_hand_size(players), epidemics)
-    return tuple(Pile(size + (i < larger) + 1, 1) for i in range(epidemics))
+def starting_piles(ruleset: Ruleset) -> tuple[Pile, ...]:
+    size, larger = divmod(ruleset.deck_size, ruleset.epidemics)
+    return tuple(Pile(size + (i < larger), 1) for i in range(ruleset.epidemics))
 
 
 def merged(size: int, epidemics: int) -> tuple[Pile, ...]:
     return (Pile(size, epidemics),) if size else ()
 
 
-def piles_at(position: Position, cards_left: int, epidemics_left: int) -> tuple[Pile, ...] | None:
+def piles_at(ruleset: Ruleset, cards_left: int, epidemics_left: int) -> tuple[Pile, ...] | None:
     """The piles of a deck of this height, or None if a deck cut by the rules cannot come to that."""
-    start = starting_piles(len(position.players), position.epidemics, position.events)
+    start = starting_piles(ruleset)
     whole: list[Pile] = []
     for pile in reversed(start):
         if cards_left < pile.size:

@@ -13,6 +13,7 @@ class New:
     events: bool = True
     edition: Edition = Edition.SECOND
     in_progress: bool = False  # hands may be any size, and Resume ends the set-up
+    players: int | None = None  # needed when the first hand does not tell
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Resume:
     player: int
     cards_left: int
     epidemics_drawn: int
+
+
+@dataclass(frozen=True)
+class NameSeat:
+    """A player's own name, at any time once seated. An empty one goes back to the role."""
+
+    player: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,13 @@ class SetEpidemicsDrawn:
 
 
 @dataclass(frozen=True)
+class SetStartingHand:
+    """How many cards each player was dealt, which says how the piles of a joined game were cut."""
+
+    count: int
+
+
+@dataclass(frozen=True)
 class SetPlayerDiscard:
     cards: tuple[Card, ...]
 
@@ -147,7 +163,8 @@ class Forced:
 
 Setup = New | AddPlayer | First | Resume
 Correction = (
-    SetCubes
+    NameSeat
+    | SetCubes
     | SetPawn
     | SetStations
     | SetHand
@@ -157,6 +174,7 @@ Correction = (
     | SetTurn
     | SetCardsLeft
     | SetEpidemicsDrawn
+    | SetStartingHand
     | SetPlayerDiscard
     | SetInfectionDiscard
     | SetInfectionDeck

@@ -1,7 +1,7 @@
 """A position: everything the table can know, and nothing that it cannot."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pandemic_data.model.board import (
@@ -12,7 +12,6 @@ from pandemic_data.model.board import (
     COLORS,
     CUBES_PER_COLOR,
     HAND_LIMIT,
-    INFECTION_RATES,
     NEIGHBORS,
     Card,
     City,
@@ -24,6 +23,7 @@ from pandemic_data.model.board import (
     Unknown,
     name_of,
 )
+from pandemic_data.model.ruleset import Ruleset
 
 
 class Phase(StrEnum):
@@ -41,6 +41,14 @@ class Result(StrEnum):
     OUTBREAKS = "outbreaks"
     CUBES = "cubes"
     CARDS = "cards"
+
+
+class Doubt(StrEnum):
+    """Why the odds of a position are an estimate."""
+
+    MERGED_PILES = "merged-piles"  # the player deck was not cut as the rules say
+    GUESSED_PILES = "guessed-piles"  # a joined game, whose starting hand was not told
+    GUESSED_LAYERS = "guessed-layers"  # of the infection deck
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,8 +109,7 @@ class Pile:
 class Position:
     phase: Phase = Phase.SETUP
     result: Result | None = None
-    edition: Edition = Edition.SECOND
-    events: bool = True  # whether the event cards were shuffled in
+    ruleset: Ruleset = field(default_factory=Ruleset)
     players: tuple[Player, ...] = ()
     turn: int = 0
     turn_number: int = 1
@@ -113,11 +120,11 @@ class Position:
     stations: frozenset[City] = frozenset({City.ATLANTA})
     cured: frozenset[Color] = frozenset()
     outbreaks: int = 0
-    epidemics: int = 4
     epidemics_drawn: int = 0  # those whose Increase is done
     epidemics_pending: int = 0  # drawn, but their bottom card is still to come
     player_deck: frozenset[Card] = frozenset()  # every unseen card, those behind Unknown cards too
     piles: tuple[Pile, ...] = ()  # top first
+    piles_known: bool = True  # false when the piles were merged, or worked out from a guess at the deal
     player_discard: frozenset[Card] = frozenset()
     infection_deck: tuple[frozenset[City], ...] = ()  # layers, top first, each in unknown order
     infection_discard: frozenset[City] = frozenset()
@@ -126,6 +133,35 @@ class Position:
     infections_left: int = 0
     quiet_night: bool = False  # the next Infect step to begin is skipped
     forecast: frozenset[City] = frozenset()  # in the forecast phase, the six cards once seen
+    # What the table calls things. No rule reads these two.
+    seat_names: Mapping[int, str] = field(default_factory=dict, hash=False)
+    local_names: Mapping[StrEnum, str] = field(default_factory=dict, hash=False, repr=False)
+
+    @property
+    def edition(self) -> Edition:
+        return self.ruleset.edition
+
+    @property
+    def events(self) -> bool:
+        """Whether event cards were shuffled in."""
+        return bool(self.ruleset.events)
+
+    @property
+    def epidemics(self) -> int:
+        return self.ruleset.epidemics
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Every cause that makes the odds an estimate. With none, they are exact."""
+        found = []
+        most = max((pile.epidemics for pile in self.piles), default=0)
+        if most and not self.piles_known and self.ruleset.hand is None:
+            found.append(Doubt.GUESSED_PILES)
+        elif most > 1 or (most and not self.piles_known):
+            found.append(Doubt.MERGED_PILES)
+        if not self.layers_known:
+            found.append(Doubt.GUESSED_LAYERS)
+        return tuple(found)
 
     @property
     def current(self) -> Player:
@@ -133,7 +169,7 @@ class Position:
 
     @property
     def infection_rate(self) -> int:
-        return INFECTION_RATES[self.epidemics_drawn]
+        return self.ruleset.rates[self.epidemics_drawn]
 
     @property
     def cards_left(self) -> int:
@@ -205,7 +241,7 @@ class Position:
         return frozenset(cities)
 
     def name(self, thing: StrEnum) -> str:
-        """A city, card, role or colour as this edition prints it."""
+        """A city, card, role or colour in its standard spelling, which files and JSON use."""
         return name_of(thing, self.edition)
 
 

@@ -27,8 +27,10 @@ from pandemic_data.model.board import (
     Unknown,
 )
 from pandemic_data.model.position import Phase, Player, Result
+from pandemic_data.model.ruleset import HOUSE_HANDS
 from pandemic_data.rules import outcomes
 from pandemic_data.rules.draft import Draft
+from pandemic_data.rules.validity import MAX_SEAT_NAME, is_seat_name
 
 
 def correct(draft: Draft, entry: e.Correction) -> None:
@@ -65,6 +67,10 @@ def correct(draft: Draft, entry: e.Correction) -> None:
             recut(draft, position.cards_left, count)
             if position.phase is Phase.INFECT:
                 draft.set(infections_left=max(1, position.infection_rate - position.infections_done))
+        case e.SetStartingHand(count):
+            _set_starting_hand(draft, count)
+        case e.NameSeat(seat, name):
+            _name_seat(draft, seat, name)
         case e.SetHand(seat, cards):
             _place_cards(draft, draft.player(seat).hand, cards)
             draft.set_hand(seat, cards)
@@ -122,6 +128,27 @@ def _set_turn(draft: Draft, entry: e.SetTurn) -> None:
     )
 
 
+def _name_seat(draft: Draft, seat: int, name: str) -> None:
+    draft.player(seat)
+    others = {other: taken for other, taken in draft.position.seat_names.items() if other != seat}
+    if name and not is_seat_name(name):
+        raise IllegalError(f"A name has at most {MAX_SEAT_NAME} printable characters, and no #.")
+    if name.casefold() in map(str.casefold, others.values()):
+        raise IllegalError(f"Another player is called {name}.")
+    draft.set(seat_names=others | {seat: name} if name else others)
+
+
+def _set_starting_hand(draft: Draft, count: int) -> None:
+    position = draft.position
+    _check_range(count, HOUSE_HANDS[-1], "The cards of a starting hand")
+    ruleset = replace(position.ruleset, hand=count)
+    if position.ruleset.hand is None:  # the turn's number was worked out from the usual hand too
+        turns = (ruleset.deck_size - position.cards_left) // 2 + (position.phase is Phase.ACTIONS)
+        draft.set(turn_number=max(1, turns))
+    draft.set(ruleset=ruleset)
+    recut(draft, position.cards_left, position.epidemics_drawn)
+
+
 def recut(draft: Draft, cards_left: int, epidemics_drawn: int) -> None:
     """Give the player deck this height, with the piles that the set-up would have left."""
     position = draft.position
@@ -135,7 +162,8 @@ def recut(draft: Draft, cards_left: int, epidemics_drawn: int) -> None:
             f"With those epidemics the player deck has at most {most} cards: "
             "the rest are in hands or in the discards."
         )
-    piles = decks.piles_at(position, cards_left, left)
+    piles = decks.piles_at(position.ruleset, cards_left, left)
+    draft.set(piles_known=piles is not None and position.ruleset.hand is not None)
     if piles is None:
         piles = decks.merged(cards_left, left)
         draft.happenings.append(h.PilesMerged())
@@ -147,7 +175,7 @@ def _place_cards(draft: Draft, old: Iterable[HandCard], new: Iterable[HandCard])
     position = draft.position
     known = [card for card in new if not isinstance(card, Unknown)]
     _check_once(draft, known)
-    if not decks.all_cards(position.events).issuperset(known):
+    if not position.ruleset.cards.issuperset(known):
         raise IllegalError("This game is played without event cards.")
     freed: frozenset[Card] = frozenset(card for card in old if not isinstance(card, Unknown))
     players = tuple(

@@ -67,7 +67,7 @@ def _cut_piles(draft: Draft, cards: int, epidemics: int) -> None:
     if cards == 2:
         after = decks.piles_after(piles, epidemics)
     else:
-        after = decks.piles_at(position, position.cards_left - cards, left - epidemics)
+        after = decks.piles_at(position.ruleset, position.cards_left - cards, left - epidemics)
     if after is None:
         if not draft.forced or left - epidemics > position.cards_left - cards:
             too_many = not any(decks.draw_odds(position)[epidemics:])
@@ -78,6 +78,7 @@ def _cut_piles(draft: Draft, cards: int, epidemics: int) -> None:
             )
             raise ImpossibleCardError(why, EPIDEMIC, infection=False)
         after = decks.merged(position.cards_left - cards, left - epidemics)
+        draft.set(piles_known=False)
         draft.happenings.append(h.PilesMerged())
     draft.set(piles=after)
 
@@ -99,7 +100,7 @@ def _recall(draft: Draft, card: HandCard) -> None:
     position = draft.position
     assert not isinstance(card, Unknown)
     holder = position.holder(card)
-    if card not in decks.all_cards(position.events):
+    if card not in position.ruleset.cards:
         raise ImpossibleCardError("This game is played without event cards.", card, infection=False)
     if holder is not None and card is position.players[holder].stored:
         raise ImpossibleCardError(f"The {draft.role(holder)} stores {card}.", card, infection=False)

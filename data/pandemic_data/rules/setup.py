@@ -1,5 +1,6 @@
 """Setting up a new game, or the table of one in progress."""
 
+from dataclasses import replace
 from enum import StrEnum
 
 from pandemic_data.errors import IllegalError
@@ -9,16 +10,22 @@ from pandemic_data.model import happenings as h
 from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
     COLOR_OF,
-    EPIDEMIC_COUNTS,
     PLAYER_COUNTS,
     POPULATION,
-    ROLES_OF,
     SETUP_CUBES,
     City,
-    starting_hand_size,
 )
 from pandemic_data.model.moves import Infect
 from pandemic_data.model.position import Phase, Player, Position
+from pandemic_data.model.ruleset import (
+    BASE_EVENTS,
+    HOUSE_EPIDEMICS,
+    HOUSE_HANDS,
+    HOUSE_PLAYERS,
+    MAX_PLAYERS,
+    Ruleset,
+    usual_hand,
+)
 from pandemic_data.rules.corrections import recut
 from pandemic_data.rules.draft import Draft
 from pandemic_data.rules.outcomes import deal, flip
@@ -32,14 +39,12 @@ class Need(StrEnum):
     RESUME = "resume"  # or one more player
 
 
-_PLAYERS_BY_HAND = {starting_hand_size(players): players for players in PLAYER_COUNTS}
+PLAYERS_BY_HAND = {usual_hand(players): players for players in PLAYER_COUNTS}
 
 
 def players_expected(position: Position) -> int | None:
-    """How many are playing, as the size of the first hand tells."""
-    if position.joining or not position.players:
-        return None
-    return _PLAYERS_BY_HAND.get(len(position.players[0].hand))
+    """How many are playing, as `new` or the size of the first hand has told."""
+    return position.ruleset.players
 
 
 def first_players(position: Position) -> tuple[int, ...]:
@@ -61,7 +66,8 @@ def need(position: Position) -> Need | None:
     if not position.infection_deck:
         return Need.NEW
     if position.joining:
-        return Need.PLAYER if len(position.players) < min(PLAYER_COUNTS) else Need.RESUME
+        least = position.ruleset.players or min(PLAYER_COUNTS)
+        return Need.PLAYER if len(position.players) < least else Need.RESUME
     if len(position.players) != players_expected(position):
         return Need.PLAYER
     return Need.INFECT if position.infections_left else Need.FIRST
@@ -85,21 +91,24 @@ def play(draft: Draft, entry: e.Setup | Infect) -> None:
     if need(position) is Need.FIRST:
         seats = (position.turn,) if position.first_named else first_players(position)
         if len(seats) == 1:
-            piles = decks.starting_piles(len(position.players), position.epidemics, position.events)
-            draft.set(piles=piles, first_named=False)
+            draft.set(piles=decks.starting_piles(position.ruleset), first_named=False)
             draft.begin_turn(seats[0], 1)
 
 
 def _new(draft: Draft, entry: e.New) -> None:
     if need(draft.position) is not Need.NEW:
         raise IllegalError("This game has already begun, and a log holds one game.")
-    if entry.epidemics not in EPIDEMIC_COUNTS:
-        raise IllegalError(f"A game has 4, 5 or 6 epidemics, not {entry.epidemics}.")
+    if entry.epidemics not in HOUSE_EPIDEMICS:
+        raise IllegalError(
+            f"A game has 4, 5 or 6 epidemics, or 3 or 7 as a house rule, not {entry.epidemics}."
+        )
+    if entry.players not in (None, *HOUSE_PLAYERS):
+        raise IllegalError(f"A game has 1 to {MAX_PLAYERS} players, not {entry.players}.")
+    events = BASE_EVENTS if entry.events else frozenset()
+    ruleset = Ruleset(epidemics=entry.epidemics, players=entry.players, edition=entry.edition, events=events)
     draft.set(
-        epidemics=entry.epidemics,
-        events=entry.events,
-        edition=entry.edition,
-        player_deck=decks.all_cards(entry.events),
+        ruleset=ruleset,
+        player_deck=ruleset.cards,
         infection_deck=(decks.ALL_CITIES,),
         infections_left=0 if entry.in_progress else len(SETUP_CUBES),
         layers_known=not entry.in_progress,
@@ -108,18 +117,24 @@ def _new(draft: Draft, entry: e.New) -> None:
 
 def _add_player(draft: Draft, entry: e.AddPlayer) -> None:
     position, role, size = draft.position, draft.name(entry.role), len(entry.hand)
-    seat, expected = len(position.players), players_expected(position)
-    if position.phase is not Phase.SETUP or seat == (expected or max(PLAYER_COUNTS)):
-        dealt = f", as hands of {starting_hand_size(seat)} cards show" if expected == seat else ""
-        raise IllegalError(f"All {seat} players are seated{dealt}.")
-    if entry.role not in ROLES_OF[position.edition]:
+    seat, ruleset = len(position.players), position.ruleset
+    if position.phase is not Phase.SETUP or seat == (ruleset.players or MAX_PLAYERS):
+        raise IllegalError(f"All {seat} players are seated.")
+    if entry.role not in ruleset.roles:
         raise IllegalError(f"The first edition has no {role}.")
     if position.seat(entry.role) is not None:
         raise IllegalError(f"There is already a player with the role of {role}.")
-    if expected and size != starting_hand_size(expected):
-        raise IllegalError(f"The first player has {starting_hand_size(expected)} cards, and this one {size}.")
-    if not position.joining and size not in _PLAYERS_BY_HAND:
-        raise IllegalError(f"Two players start with 4 cards each, three with 3 and four with 2, not {size}.")
+    if ruleset.hand not in (None, size):
+        raise IllegalError(f"The first player has {ruleset.hand} cards, and this one {size}.")
+    if not position.joining:
+        players = ruleset.players or PLAYERS_BY_HAND.get(size)
+        if players is None:
+            raise IllegalError(
+                f"Two players start with 4 cards each, three with 3 and four with 2, not {size}."
+            )
+        if size not in HOUSE_HANDS:
+            raise IllegalError(f"A starting hand has at most {HOUSE_HANDS[-1]} cards, not {size}.")
+        draft.set(ruleset=replace(ruleset, players=players, hand=size))
     draft.set(players=(*position.players, Player(entry.role)))
     for card in entry.hand:
         deal(draft, seat, card)
@@ -132,7 +147,7 @@ def _first(draft: Draft, seat: int) -> None:
         raise IllegalError("In a game in progress, `resume` says whose turn it is.")
     if position.phase is Phase.SETUP:
         draft.set(turn=seat, first_named=True)
-    elif (position.turn_number, position.actions_left) == (1, ACTIONS_PER_TURN):
+    elif (position.phase, position.turn_number, position.actions_left) == (Phase.ACTIONS, 1, ACTIONS_PER_TURN):
         draft.begin_turn(seat, 1)
     else:
         raise IllegalError("The game has begun: use `set turn` to say whose turn it is.")
@@ -145,9 +160,9 @@ def _resume(draft: Draft, entry: e.Resume) -> None:
     if need(position) is Need.PLAYER:
         raise IllegalError("A game has at least two players.")
     draft.player(entry.player)
+    draft.set(ruleset=replace(position.ruleset, players=len(position.players)))
     recut(draft, entry.cards_left, entry.epidemics_drawn)
-    start = decks.starting_piles(len(position.players), position.epidemics, position.events)
-    drawn = max(0, sum(pile.size for pile in start) - entry.cards_left)
+    drawn = max(0, position.ruleset.deck_size - entry.cards_left)
     draft.begin_turn(entry.player, drawn // 2 + 1)
 
 

@@ -47,7 +47,7 @@ def precedes_intensify(position: Position, entry: e.Entry) -> bool:
     """Whether the entry belongs between an epidemic's Infect and its Intensify."""
     plain = entry.entry if isinstance(entry, e.Forced) else entry
     return position.phase is Phase.EPIDEMIC and (
-        isinstance(plain, m.ResilientPopulation) or plain == e.Skip(e.Skippable.INTENSIFY)
+        isinstance(plain, m.ResilientPopulation | e.NameSeat) or plain == e.Skip(e.Skippable.INTENSIFY)
     )
 
 
@@ -55,7 +55,7 @@ def _fits_phase(position: Position, entry: e.Entry, *, forced: bool) -> bool:
     phase = position.phase
     if phase is Phase.ACTIONS and isinstance(entry, m.Action):
         return True
-    if isinstance(entry, e.Setup):
+    if isinstance(entry, e.Setup | e.NameSeat):
         return True
     if phase is Phase.SETUP:
         return isinstance(entry, m.Infect) and not forced

@@ -4,6 +4,7 @@ import pytest
 
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats import files
+from pandemic_data.formats.jsonio import position_to_json
 from pandemic_data.formats.log import HEADER, MAX_ENTRIES, Game, replay
 from pandemic_data.formats.names import Names
 from pandemic_data.formats.notation import VERBS, format_entry, parse_entry
@@ -14,6 +15,7 @@ from pandemic_data.model.position import Phase
 from support import OPENING, cities, games, played
 
 SAMPLE = Path(__file__).with_name("samples") / "format-1.txt"
+SAMPLE_2 = SAMPLE.with_name("format-2.txt")
 TWO_TURNS = f"""{OPENING}\
 drive chicago
 treat blue  # one action clears it
@@ -38,14 +40,17 @@ def test_two_turns():
 
 def test_the_sample_of_format_1_still_gives_its_position():
     game = files.load(SAMPLE)
-    assert game.position == files.load(SAMPLE.with_suffix(".json"))
+    told = game.then("set starting-hand 2")  # which format 1 took for granted in a joined game
+    old = files.load(SAMPLE.with_suffix(".json"))
+    assert position_to_json(game.position).items() >= position_to_json(old).items()
+    assert (told.position.ruleset, told.position.piles) == (old.ruleset, old.piles)
     assert game.text == SAMPLE.read_text(encoding="utf-8")
     assert [unfit.text for unfit in game.unfit] == ["treat red"]
 
 
 def test_every_entry_is_read_back_as_it_was_written():
     verbs = set()
-    for game in [*games(27), played(2, edition=Edition.FIRST), files.load(SAMPLE), replay(OPENING)]:
+    for game in [*games(27), played(2, edition=Edition.FIRST), files.load(SAMPLE), files.load(SAMPLE_2), replay(OPENING)]:
         for step in game.steps:
             line = format_entry(step.entry, step.before)
             assert parse_entry(line, step.before) == step.entry
@@ -56,8 +61,8 @@ def test_every_entry_is_read_back_as_it_was_written():
 def test_a_new_game_names_its_format_and_a_later_format_is_refused():
     assert Game().then("NEW 5,  First Edition").text == f"{HEADER}\nnew 5 first-edition\n"
     assert replay(OPENING).stamped() == replay(f"{HEADER}\n{OPENING}") == replay(OPENING).stamped().stamped()
-    with pytest.raises(UnreadableError, match=r"line 1: .* format 2"):
-        replay(f"{HEADER.replace('1', '2')}\nnew 5")
+    with pytest.raises(UnreadableError, match=r"line 1: .* format 3"):
+        replay(f"{HEADER.replace('1', '3')}\nnew 5")
 
 
 @pytest.mark.parametrize(

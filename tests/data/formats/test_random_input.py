@@ -135,7 +135,7 @@ def test_random_mends_drop_no_line():
             with suppress(PandemicError):
                 game, old = game.mend(line, random_line(game.before(line), rng)), game
                 plain = [[text.removeprefix(UNFIT) for text in g.lines] for g in (game, old)]
-                assert plain[0][: line - 1] + plain[0][line:] == plain[1][: line - 1] + plain[1][line:]
+                assert plain[0][1 : line - 1] + plain[0][line:] == plain[1][1 : line - 1] + plain[1][line:]
                 marked += bool(game.unfit)
         assert replay(game.text) == game
     assert marked > 20

@@ -8,8 +8,9 @@ from pandemic_data.formats.log import replay
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import CITIES, COLOR_OF, COLORS, NEIGHBORS, City, Color, Edition, Event, Role
-from pandemic_data.model.decks import all_cards, draw_odds, removed_infections, starting_piles
+from pandemic_data.model.decks import draw_odds, removed_infections, starting_piles
 from pandemic_data.model.position import Phase, Pile
+from pandemic_data.model.ruleset import Ruleset
 from pandemic_data.rules import apply
 from pandemic_data.rules.validity import faults
 from support import OPENING, after, cards, cities, games, played, player, table
@@ -34,7 +35,9 @@ def test_the_map_has_93_two_way_links_and_12_cities_of_each_colour():
     ],
 )
 def test_the_piles(players, epidemics, sizes):
-    assert starting_piles(players, epidemics, True) == tuple(Pile(size, 1) for size in sizes)
+    assert starting_piles(Ruleset(players=players, epidemics=epidemics)) == tuple(
+        Pile(size, 1) for size in sizes
+    )
 
 
 @pytest.mark.parametrize("game", [*games(27), played(1, events=False), played(2, edition=Edition.FIRST)])
@@ -55,7 +58,7 @@ def test_cubes_and_cards_are_conserved(game):
             removed.add(step.entry.city)
         held = [card for p in position.players for card in (*p.hand, p.stored)]
         everywhere = [*held, *position.player_deck, *position.player_discard, *spent_from_store]
-        assert sorted(filter(None, everywhere)) == sorted(all_cards(position.events))
+        assert sorted(filter(None, everywhere)) == sorted(position.ruleset.cards)
         assert removed_infections(position) == removed
         assert (faults(position), position.unknown_discards) == ([], 0)
         assert position.cards_left < 2 or sum(draw_odds(position)) == pytest.approx(1)
@@ -80,7 +83,7 @@ def test_the_set_up_may_flip_the_infection_cards_first_and_in_parts():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("new 5", "new 7", "line 1: A game has 4, 5 or 6"),
+        ("new 5", "new 8", "line 1: A game has 4, 5 or 6"),
         ("new 5\n", "", "line 1: A game starts with"),
         ("new 5", "new 5 no-events", "line 5: This game is played without event cards"),
         ("new 5\nplayer medic", "new 5 first-edition\nplayer contingency-planner", "first edition has no"),
@@ -106,7 +109,10 @@ def test_the_first_edition_has_toronto_and_no_special_flight():
     assert (built.name(built.current.city), built.current.hand) == ("Toronto", cards("paris"))
     with pytest.raises(IllegalError, match="first edition"):
         after(built, "operations-flight lima paris")
-    flown = after(replace(built, edition=Edition.SECOND), "operations-flight atlanta paris")
+    flown = after(
+        replace(built, ruleset=replace(built.ruleset, edition=Edition.SECOND)),
+        "operations-flight atlanta paris",
+    )
     with pytest.raises(IllegalError, match="already made"):
         after(flown, "set hand operations-expert lima", "operations-flight cairo lima")
 

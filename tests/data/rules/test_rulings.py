@@ -11,6 +11,7 @@ from pandemic_data.model.decks import removed_infections, starting_piles
 from pandemic_data.model.happenings import CubesPlaced, Outbreak
 from pandemic_data.model.moves import Infect
 from pandemic_data.model.position import Phase, Pile, Result
+from pandemic_data.model.ruleset import BASE_EVENTS, Ruleset
 from pandemic_data.rules import awaited, resolve, settle
 from support import OPENING, TABLES, after, cards, cities, player, table
 
@@ -286,7 +287,12 @@ def test_25_the_table_breaks_the_tie_of_chicago_and_lima():
 def test_26_the_infection_deck_cannot_run_dry(events):
     longest = 0
     for players, epidemics in TABLES:
-        sizes = [pile.size for pile in starting_piles(players, epidemics, events)]
+        sizes = [
+            pile.size
+            for pile in starting_piles(
+                Ruleset(players=players, epidemics=epidemics, events=BASE_EVENTS if events else frozenset())
+            )
+        ]
         starts = [sum(sizes[:i]) for i in range(epidemics + 1)]
         longest = max(longest, 9 + INFECTION_RATES[0] * ((starts[1] - 1) // 2))
         # An epidemic comes first in its pile, and the next one last in its own, or never.
