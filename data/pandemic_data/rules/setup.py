@@ -147,7 +147,11 @@ def _first(draft: Draft, seat: int) -> None:
         raise IllegalError("In a game in progress, `resume` says whose turn it is.")
     if position.phase is Phase.SETUP:
         draft.set(turn=seat, first_named=True)
-    elif (position.phase, position.turn_number, position.actions_left) == (Phase.ACTIONS, 1, ACTIONS_PER_TURN):
+    elif (position.phase, position.turn_number, position.actions_left) == (
+        Phase.ACTIONS,
+        1,
+        ACTIONS_PER_TURN,
+    ):
         draft.begin_turn(seat, 1)
     else:
         raise IllegalError("The game has begun: use `set turn` to say whose turn it is.")

@@ -50,7 +50,13 @@ def test_the_sample_of_format_1_still_gives_its_position():
 
 def test_every_entry_is_read_back_as_it_was_written():
     verbs = set()
-    for game in [*games(27), played(2, edition=Edition.FIRST), files.load(SAMPLE), files.load(SAMPLE_2), replay(OPENING)]:
+    for game in [
+        *games(27),
+        played(2, edition=Edition.FIRST),
+        files.load(SAMPLE),
+        files.load(SAMPLE_2),
+        replay(OPENING),
+    ]:
         for step in game.steps:
             line = format_entry(step.entry, step.before)
             assert parse_entry(line, step.before) == step.entry
