@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,8 @@ from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Advice, Budget, Followed
 from pandemic_search.dealer import opening
 from pandemic_search.expectimax.candidates import gather, position_after
-from pandemic_search.expectimax.decision import Decision, guessed_game
-from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.expectimax.decision import Decision, Pick, guessed_game
+from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.cache import mark_compiled
 from pandemic_search.kernel.jit.compiler import allocate_many
@@ -24,6 +25,7 @@ from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.convert import to_packed
 from pandemic_search.kernel.rules.moves import NO_MOVE
 from pandemic_search.kernel.search.expectimax import Probe
+from pandemic_search.kernel.search.playout import TurnLog, play_out
 from pandemic_search.weights import SHIPPED, read_weights
 
 _UPDATE_EVERY = 0.1  # seconds
@@ -31,30 +33,38 @@ _FOLLOW_SAMPLES = 4000
 _GUESSES = 12
 _LARGEST_HAND = 12  # only a correction can make one larger, and its discards are too many to search
 _LUCK_ROUNDS = 16
+_ALL_TURNS = 99
 
 _lock = threading.RLock()
-_crew: Crew | None = None
+_pool: ThreadPool | None = None
 
 
 def warm_up(weights: Path | None = None) -> None:
     """Loads the weights and the kernel, compiling it on the first launch. Other calls do so if need be."""
-    global _crew
+    global _pool
     with _lock:
-        if _crew and not weights:
+        if _pool and not weights:
             return
-        crew, position = Crew(read_weights(weights or SHIPPED)), opening(0, 2, 4)
-        Decision(crew, position, Budget(nodes=1, threads=1), (), 1)
+        pool, position = ThreadPool(read_weights(weights or SHIPPED)), opening(0, 2, 4)
+        Decision(pool, position, Budget(nodes=1, threads=1), (), 1)
         games = gather([guessed_game(position, 0, 0)] * 2)
-        entrypoints.branch(crew.lead, games[0], games[1:])
+        entrypoints.branch(pool.lead, games[0], games[1:])
         entrypoints.run_script(games, np.zeros(0, np.int64))
         mark_compiled()
-        _crew = crew
+        _pool = pool
 
 
-def _ready_crew() -> Crew:
+def _ready_pool() -> ThreadPool:
     warm_up()
-    assert _crew
-    return _crew
+    assert _pool
+    return _pool
+
+
+@contextmanager
+def thread_pool(level: int | None = None) -> Iterator[ThreadPool]:
+    """The pool, for one caller at a time."""
+    with _lock:
+        yield _ready_pool()
 
 
 def advise(
@@ -65,6 +75,7 @@ def advise(
     stop: threading.Event | None = None,
     on_update: Callable[[Advice], None] | None = None,
     plans: int = 3,
+    pick: Pick | None = None,
 ) -> Advice:
     """Ranks the ways to make the choice at hand. Lines in `include` meet the same draws as the best."""
     passing = include and position.phase in (Phase.EPIDEMIC_CARD, Phase.EPIDEMIC, Phase.INFECT)
@@ -73,7 +84,7 @@ def advise(
     if any(len(player.hand) > _LARGEST_HAND for player in position.players):
         raise NoAnswerError(f"A hand has over {_LARGEST_HAND} cards. Discard some before asking for advice.")
     with _lock:
-        decision = Decision(_ready_crew(), position, budget, [*map(tuple, include)], plans)
+        decision = Decision(_ready_pool(), position, budget, [*map(tuple, include)], plans, pick)
         updated = 0.0
         while not (stop and stop.is_set()) and decision.step():
             if on_update and time.perf_counter() - updated > _UPDATE_EVERY:
@@ -83,14 +94,14 @@ def advise(
 
 
 def win_chance(position: Position) -> float:
-    """The network's word, with no search. It takes any actions left for a whole turn's."""
+    """The network's value, with no search. It takes any actions left for a whole turn's."""
     if position.phase is Phase.SETUP:
         raise NoAnswerError(rules.awaited(position))
     worlds = _GUESSES if position.unknown_cards else 1
     with _lock:
-        crew = _ready_crew()
-        chances = crew.weigh(gather([guessed_game(position, 0, i) for i in range(worlds)]))
-    return crew.calibration(float(chances.mean()), position)
+        pool = _ready_pool()
+        chances = pool.evaluate_games(gather([guessed_game(position, 0, i) for i in range(worlds)]))
+    return pool.calibration(float(chances.mean()), position)
 
 
 def turn_values(position: Position, line: Sequence[Move], seed: int) -> tuple[float, float]:
@@ -100,9 +111,9 @@ def turn_values(position: Position, line: Sequence[Move], seed: int) -> tuple[fl
     probes["game"], probes["round"] = 1, range(_LUCK_ROUNDS)
     anew = ~seed * position.turn_number % 2**63
     with _lock:
-        crew = _ready_crew()
-        crew.share(entrypoints.run_probes, games, probes, len(probes), anew, threads=1)
-        return float(crew.weigh(games[:1])[0]), float(probes["terms"][:, 0].mean())
+        pool = _ready_pool()
+        pool.share(entrypoints.run_probes, games, probes, len(probes), anew, threads=1)
+        return float(pool.evaluate_games(games[:1])[0]), float(probes["terms"][:, 0].mean())
 
 
 def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) -> Followed:
@@ -111,9 +122,9 @@ def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) 
     games = np.repeat(gather([guessed_game(position, budget.seed, 0)]), _FOLLOW_SAMPLES)
     games["seed"] = np.random.default_rng(budget.seed).integers(2**63, size=len(games))
     with _lock:
-        crew = _ready_crew()
+        pool = _ready_pool()
         entrypoints.run_script(games, np.array(script, np.int64))
-        wins = crew.weigh(games)
+        wins = pool.evaluate_games(games)
     broke_out = games["decks"]["outbreaks"] > position.outbreaks
     return Followed(*_mean_and_margin(wins), *_mean_and_margin(broke_out))
 
@@ -125,8 +136,8 @@ def roll_out(position: Position, line: Sequence[Move], games: int, seed: int) ->
     starts = starts[np.arange(games) % _GUESSES]
     starts["seed"] = np.random.default_rng(seed).integers(2**63, size=games)
     with _lock:
-        _ready_crew().share(entrypoints.play_out, starts, threads=None)
-    return np.asarray(starts["table"]["cured"] == ALL_CURED, np.int64)
+        _ready_pool().share(play_out, starts, allocate_many(TurnLog, 0), _ALL_TURNS, 1, threads=None)
+    return np.asarray(starts["pieces"]["cured"] == ALL_CURED, np.int64)
 
 
 def _mean_and_margin(samples: np.ndarray) -> tuple[float, float]:

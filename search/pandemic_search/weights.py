@@ -11,7 +11,8 @@ import numpy as np
 
 from pandemic_data.errors import PandemicError
 from pandemic_search.calibration import UNCALIBRATED, Calibration
-from pandemic_search.kernel.features.network import FEATURE_REVISION, Network
+from pandemic_search.kernel.features.layout import COLOR_NAMES, GAME_NAMES, PLAYER_NAMES
+from pandemic_search.kernel.features.network import Network
 from pandemic_search.kernel.jit.compiler import dtype_of
 from pandemic_search.kernel.search.worker import Weights
 
@@ -28,7 +29,7 @@ class Trained:
 
 def layout() -> str:
     shapes = [(name, dtype_of(Network)[name].shape) for name in Network.__annotations__]
-    return hashlib.sha256(repr((FEATURE_REVISION, shapes)).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((COLOR_NAMES, PLAYER_NAMES, GAME_NAMES, shapes)).encode()).hexdigest()[:12]
 
 
 def write_weights(file: BinaryIO, trained: Trained) -> None:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pandemic_search.advice import MAX_DEPTH, Budget
-from pandemic_search.expectimax.sampler import Order, Prober
-from pandemic_search.expectimax.thread_pool import Crew, Records
+from pandemic_search.expectimax.sampler import Order, Sampler
+from pandemic_search.expectimax.thread_pool import Structs, ThreadPool
 
 Numbers = NDArray[np.float64]
 
@@ -28,15 +28,15 @@ _SPREAD = np.array([0.03, 0.13, *[0.2] * (MAX_DEPTH - 1)])
 _SPREAD_ROUNDS = 3  # and how many rounds that usual spread is worth
 
 
-class Race:
-    def __init__(self, crew: Crew, games: Records, worlds: int, budget: Budget) -> None:
+class Bandit:
+    def __init__(self, pool: ThreadPool, games: Structs, worlds: int, budget: Budget) -> None:
         """`games` has each candidate's position in each guess at the hidden hands, candidate by candidate."""
-        self._prober, self._worlds, depth = (
-            Prober(crew, games, budget.seed, budget.threads),
+        self._sampler, self._worlds, depth = (
+            Sampler(pool, games, budget.seed, budget.threads),
             worlds,
             budget.depth,
         )
-        self._priors: Numbers = crew.weigh(games).reshape(-1, worlds)
+        self._priors: Numbers = pool.evaluate_games(games).reshape(-1, worlds)
         self._starts = [0, *(_DEEPER_AT if depth is None else [QUICK_ROUNDS] * depth)]
         self._terms = np.zeros((len(self._priors), 16, len(self._starts)))
         self.rounds = np.zeros(len(self._priors), np.int64)
@@ -45,7 +45,7 @@ class Race:
 
     @property
     def positions(self) -> int:
-        return self._prober.positions
+        return self._sampler.positions
 
     @property
     def depth(self) -> int:
@@ -58,7 +58,7 @@ class Race:
         work.sort(key=lambda probe: -probe[1])
         front = sorted(targets, key=lambda i: -self.wins[i])[:_RIVALS]
         likely = [self._order(i, targets[i] + n) for n in range(_ROUNDS_AHEAD) for i in front]
-        probes = self._prober.run([self._order(i, n) for i, n in work], likely)
+        probes = self._sampler.run([self._order(i, n) for i, n in work], likely)
         candidates, rounds = np.array(work).T
         if rounds[0] >= self._terms.shape[1]:
             self._terms = np.pad(self._terms, ((0, 0), (0, rounds[0]), (0, 0)))

@@ -12,12 +12,12 @@ from pandemic_data import rules
 from pandemic_data.model.board import COLOR_OF, HAND_LIMIT, City
 from pandemic_data.model.moves import Arrange, Forecast, Move
 from pandemic_data.model.position import Phase, Position
-from pandemic_search.expectimax.thread_pool import Crew, Records
+from pandemic_search.expectimax.thread_pool import Structs, ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.compiler import allocate_many, fields
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.convert import NUMBER, to_game, to_move
-from pandemic_search.kernel.rules.state import INFECT, Game
+from pandemic_search.kernel.rules.state import INFECT, Game, Pieces
 from pandemic_search.kernel.search.beam import MAX_WIDTH
 
 Line = tuple[Move, ...]
@@ -34,13 +34,13 @@ class Candidate:
 
     @property
     def substance(self) -> bytes:
-        """The same for two lines that leave the table the same."""
+        """The same for two lines that leave the position the same."""
         game = gather([self.game])
-        game["table"]["flown"] = game["decks"]["secret"] = 0
+        game["pieces"]["flown"] = game["decks"]["secret"] = 0
         return game.tobytes()
 
 
-def gather(games: Sequence[Any]) -> Records:
+def gather(games: Sequence[Any]) -> Structs:
     records = allocate_many(Game, len(games))
     for i, game in enumerate(games):
         records[i] = game
@@ -56,20 +56,21 @@ def position_after(position: Position, moves: Line) -> Position:
     return position
 
 
-def winning_line(crew: Crew, game: Game) -> Line:
-    length = entrypoints.find_win(crew.lead, game)
-    return tuple(map(to_move, fields(crew.lead)["wins"]["line"][:length].tolist()))
+def winning_line(pool: ThreadPool, game: Game) -> Line:
+    length = entrypoints.find_win(pool.lead, game)
+    return tuple(map(to_move, fields(pool.lead)["wins"]["line"][:length].tolist()))
 
 
-def ends_of_turn(crew: Crew, game: Game, width: int, wanted: int) -> Iterator[Candidate]:
+def ends_of_turn(pool: ThreadPool, game: Game, width: int, wanted: int) -> Iterator[Candidate]:
     """Best first, and none that wins: `winning_line` finds the best of those."""
-    beam, me = fields(crew.lead)["beam"], fields(game)["decks"]["turn"]
-    found = entrypoints.find_ends(crew.lead, game, width, min(5 * wanted, MAX_WIDTH))
+    beam, me = fields(pool.lead)["beam"], fields(game)["decks"]["turn"]
+    found = entrypoints.find_ends(pool.lead, game, width, min(5 * wanted, MAX_WIDTH))
     nodes, ends = beam["nodes"], beam["best"][:found]
     parents, moves = nodes["parent"], nodes["move"]
     games = np.repeat(gather([game]), found)
-    games["table"], games["decks"]["actions_left"] = nodes["table"][ends], 0
-    families = games["table"].copy()
+    games["pieces"], games["decks"]["actions_left"] = nodes["pieces"][ends], 0
+    families = allocate_many(Pieces, found)
+    families[:] = games["pieces"]
     families["at"][:, me] = families["flown"] = 0
     seen: Counter[Hashable] = Counter()
     for i in np.flatnonzero(families["cured"] != ALL_CURED):
@@ -82,12 +83,12 @@ def ends_of_turn(crew: Crew, game: Game, width: int, wanted: int) -> Iterator[Ca
             yield Candidate(tuple(reversed(line)), games[i])
 
 
-def free_moves(crew: Crew, game: Game) -> list[Candidate]:
+def free_moves(pool: ThreadPool, game: Game) -> list[Candidate]:
     """Discards and events outside the actions, best first. Holding everything is always among them."""
     start = Candidate((), game)
     found, frontier = [(2.0, start)], [start]
     while frontier:
-        children = [child for parent in frontier for child in _branches(crew, parent)]
+        children = [child for parent in frontier for child in _branches(pool, parent)]
         children.sort(key=lambda child: -child[0])
         found += children
         frontier = [child for _, child in children if not isinstance(child.moves[-1], Forecast)]
@@ -96,23 +97,23 @@ def free_moves(crew: Crew, game: Game) -> list[Candidate]:
 
 
 def _must_discard(candidate: Candidate) -> bool:
-    table, decks = candidate.game["table"], candidate.game["decks"]
-    crowded = any(hand.bit_count() > HAND_LIMIT for hand in table["hands"].tolist())
+    pieces, decks = candidate.game["pieces"], candidate.game["decks"]
+    crowded = any(hand.bit_count() > HAND_LIMIT for hand in pieces["hands"].tolist())
     return bool(crowded and decks["phase"] == INFECT and not decks["forecasting"])
 
 
-def _branches(crew: Crew, parent: Candidate) -> Iterator[tuple[float, Candidate]]:
+def _branches(pool: ThreadPool, parent: Candidate) -> Iterator[tuple[float, Candidate]]:
     games = allocate_many(Game, _MAX_BRANCHES)
-    games = games[: entrypoints.branch(crew.lead, parent.game, games)]
-    moves = fields(crew.lead)["interrupts"]["options"]["moves"][: len(games)].tolist()
-    chances, kinds = crew.weigh(games), Counter[int]()
+    games = games[: entrypoints.branch(pool.lead, parent.game, games)]
+    moves = fields(pool.lead)["interrupts"]["options"]["moves"][: len(games)].tolist()
+    chances, kinds = pool.evaluate_games(games), Counter[int]()
     for i in np.argsort(-chances, kind="stable"):
         kinds[moves[i] & 0xFF] += 1
         if kinds[moves[i] & 0xFF] <= _OF_A_KIND:
             yield chances[i], Candidate((*parent.moves, to_move(moves[i])), games[i])
 
 
-def forecast_orders(crew: Crew, position: Position) -> Iterator[Candidate]:
+def forecast_orders(pool: ThreadPool, position: Position) -> Iterator[Candidate]:
     """The rule of thumb's order, and then each way to share the cards among the coming steps, best first."""
 
     def harm(city: City) -> tuple[int, City]:
@@ -131,5 +132,5 @@ def forecast_orders(crew: Crew, position: Position) -> Iterator[Candidate]:
     games = np.repeat(gather([to_game(rules.apply(position, Arrange(orders[0])))]), len(orders))
     top = games["decks"]["layer_count"][0]
     games["decks"]["layers"][:, top - len(cards) : top] = [[1 << NUMBER[c] for c in o[::-1]] for o in orders]
-    for i in dict.fromkeys([0, *np.argsort(-crew.weigh(games), kind="stable")]):
+    for i in dict.fromkeys([0, *np.argsort(-pool.evaluate_games(games), kind="stable")]):
         yield Candidate((Arrange(orders[i]),), games[i])

@@ -3,17 +3,17 @@
 import math
 import random
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from pandemic_data.model.board import Unknown
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search.advice import DEFAULT_SECONDS, Advice, Budget, Plan
 from pandemic_search.expectimax import candidates
-from pandemic_search.expectimax.bandit import MAX_ROUNDS, QUICK_ROUNDS, Race
+from pandemic_search.expectimax.bandit import MAX_ROUNDS, QUICK_ROUNDS, Bandit
 from pandemic_search.expectimax.candidates import Candidate, Line, gather, position_after
 from pandemic_search.expectimax.hidden_hands import guess_hands
-from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel.rules.convert import mask, to_game
 from pandemic_search.kernel.rules.state import Game
 from pandemic_search.kernel.search.beam import MAX_WIDTH
@@ -27,6 +27,9 @@ _WORLDS, _BEAM_WORLDS = 12, 3  # guesses at hidden hands
 _SHOWN_ROUNDS = 20  # a plan that people will read gets this many, however far behind it is
 _PATIENCE = 2.0  # the search ends when a round should gain less win chance than this, over the budget's size
 _Z95 = 1.96
+
+# Given every candidate's line, best first, the places of those to report.
+Pick = Callable[[list[Line]], list[int]]
 
 
 def guessed_game(position: Position, seed: int, world: int, *, secret: bool = True) -> Game:
@@ -45,10 +48,17 @@ def guessed_game(position: Position, seed: int, world: int, *, secret: bool = Tr
 
 class Decision:
     def __init__(
-        self, crew: Crew, position: Position, budget: Budget, include: Sequence[Line], plans: int
+        self,
+        pool: ThreadPool,
+        position: Position,
+        budget: Budget,
+        include: Sequence[Line],
+        plans: int,
+        pick: Pick | None = None,
     ) -> None:
-        self._began, self._positions_before = time.perf_counter(), crew.positions
-        self._crew, self._position, self._budget, self._plans = crew, position, budget, plans
+        self._began, self._positions_before = time.perf_counter(), pool.positions
+        self._pool, self._position, self._budget, self._plans = pool, position, budget, plans
+        self._pick = pick
         self._seconds, self._nodes = budget.seconds, budget.nodes
         if budget.seconds is None and budget.nodes is None:
             if budget.depth is None:
@@ -66,13 +76,13 @@ class Decision:
 
         self._choose_field()
         self._included = [(line, self._enter(self._replayed(line))) for line in include]
-        self._race = Race(crew, gather(self._games()), self._worlds, budget)
+        self._bandit = Bandit(pool, gather(self._games()), self._worlds, budget)
         if budget.depth != 0:
-            self._race.sample(dict.fromkeys(range(len(self._field)), 1))
+            self._bandit.sample(dict.fromkeys(range(len(self._field)), 1))
 
     def step(self) -> bool:
         """Searches a little further. False once the budget is spent or more search would change nothing."""
-        began, race = time.perf_counter(), self._race
+        began, bandit = time.perf_counter(), self._bandit
         if self._budget.depth == 0 or (self._nodes and self._positions >= self._nodes):
             return False
         if self._win is not None and not self._included and self._plans == 1:
@@ -87,63 +97,67 @@ class Decision:
         if not targets:
             return False
         rounds = self._rounds_in(targets)
-        race.sample(targets)
+        bandit.sample(targets)
         self._round_seconds = (time.perf_counter() - began) / rounds
         return True
 
     def advice(self) -> Advice:
-        race, ranking = self._race, self._ranking()
+        bandit, ranking = self._bandit, self._ranking()
         return Advice(
             tuple(self._plan(i, self._field[i].moves) for i in ranking),
             tuple(self._plan(i, line) for line, i in self._included),
-            race.depth,
+            bandit.depth,
             self._positions,
-            self._stated(ranking[0], race.win_error)[1],
+            self._stated(ranking[0], bandit.win_error)[1],
         )
 
     @property
     def _positions(self) -> int:
-        return self._crew.positions - self._positions_before + self._race.positions
+        return self._pool.positions - self._positions_before + self._bandit.positions
 
     def _ranking(self) -> list[int]:
-        wins = self._race.wins.tolist()
-        return sorted(range(len(wins)), key=lambda i: (i != self._win, -wins[i]))[: self._plans]
+        wins = self._bandit.wins.tolist()
+        order = sorted(range(len(wins)), key=lambda i: (i != self._win, -wins[i]))
+        if self._pick:
+            return [order[place] for place in self._pick([self._field[i].moves for i in order])]
+        return order[: self._plans]
 
     def _plan(self, i: int, moves: Line) -> Plan:
         if i not in self._risks:
             self._risks[i] = outbreak_chance(position_after(self._position, moves))
-        return Plan(moves, *self._stated(i, self._race.errors[i]), self._risks[i], i in self._routed)
+        return Plan(moves, *self._stated(i, self._bandit.errors[i]), self._risks[i], i in self._routed)
 
     def _stated(self, i: int, error: float) -> tuple[float, float]:
         """A candidate's win chance and the margin of an error, on the scale of real results."""
         if i == self._win:
             return 1.0, 0.0
-        win, margin = float(self._race.wins[i]), _Z95 * float(error)
-        low, middle, high = (self._crew.calibration(win + x, self._position) for x in (-margin, 0, margin))
+        win, margin = float(self._bandit.wins[i]), _Z95 * float(error)
+        low, middle, high = (self._pool.calibration(win + x, self._position) for x in (-margin, 0, margin))
         return middle, max(high - middle, middle - low)
 
     def _rounds_in(self, targets: dict[int, int]) -> int:
-        return sum(target - int(self._race.rounds[i]) for i, target in targets.items())
+        return sum(target - int(self._bandit.rounds[i]) for i, target in targets.items())
 
     def _targets(self, most: int) -> dict[int, int]:
-        race = self._race
-        targets, worth = race.next_rounds(most)
+        bandit = self._bandit
+        targets, worth = bandit.next_rounds(most)
         if worth < _PATIENCE / self._size:
             targets = {}
-        rounds = race.rounds.tolist()
+        rounds = bandit.rounds.tolist()
         wanted = _SHOWN_ROUNDS if self._plans > 1 or self._budget.depth or self._included else QUICK_ROUNDS
         for i in self._ranking():
             if rounds[i] < wanted and i not in targets:
                 targets[i] = min(rounds[i] + 2, wanted)
         if self._included:
             # The caller's lines keep pace with the leader, until their gaps are beyond doubt.
-            pace = max(rounds[race.leader], *targets.values(), 0)
+            pace = max(rounds[bandit.leader], *targets.values(), 0)
             doubt = any(
-                4 * race.errors[i] > race.wins[race.leader] - race.wins[i] > 0 for _, i in self._included
+                4 * bandit.errors[i] > bandit.wins[bandit.leader] - bandit.wins[i] > 0
+                for _, i in self._included
             )
-            if pace == rounds[race.leader] and doubt:
+            if pace == rounds[bandit.leader] and doubt:
                 pace = min(pace + most, MAX_ROUNDS)
-            targets |= dict.fromkeys([race.leader, *(i for _, i in self._included)], pace)
+            targets |= dict.fromkeys([bandit.leader, *(i for _, i in self._included)], pace)
         return {i: target for i, target in targets.items() if target > rounds[i]}
 
     def _guess(self, position: Position, world: int = 0) -> Game:
@@ -167,30 +181,30 @@ class Decision:
             self._enter(candidate if self._worlds == 1 else self._replayed(candidate.moves))
 
     def _choose_field(self) -> None:
-        crew, position = self._crew, self._position
+        pool, position = self._pool, self._position
         places = max(self._plans, min(round(self._size**0.25), 24))
         if position.phase is Phase.FORECAST:
             self._enter_best(
-                candidates.forecast_orders(crew, guess_hands(position, random.Random(0))), places
+                candidates.forecast_orders(pool, guess_hands(position, random.Random(0))), places
             )
         elif position.phase is Phase.ACTIONS:
             self._choose_turns(places)
         else:
-            self._enter_best(candidates.free_moves(crew, self._guess(position)), places)
+            self._enter_best(candidates.free_moves(pool, self._guess(position)), places)
         if not self._field:
             # Only cards that the table was not shown could be discarded.
             self._enter(self._replayed(()))
 
     def _choose_turns(self, places: int) -> None:
-        crew, game = self._crew, self._guess(self._position)
-        if line := candidates.winning_line(crew, game):
+        pool, game = self._pool, self._guess(self._position)
+        if line := candidates.winning_line(pool, game):
             self._win = self._enter(self._replayed(line))
         width = self._size / 150 if self._budget.depth == 0 else math.sqrt(self._size) / 12
         beams = min(self._worlds, _BEAM_WORLDS)
         width = max(1, min(round(width / beams), MAX_WIDTH if self._budget.depth == 0 else 64))
         for world in range(beams):
             guess = self._guess(self._position, world) if world else game
-            self._enter_best(candidates.ends_of_turn(crew, guess, width, places), places)
+            self._enter_best(candidates.ends_of_turn(pool, guess, width, places), places)
         if self._budget.routes and self._win is None and self._size >= _ROUTE_SECONDS * _POSITIONS_A_SECOND:
             from pandemic_search.routes.planner import first_turns
 

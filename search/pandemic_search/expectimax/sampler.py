@@ -9,7 +9,7 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from pandemic_search.expectimax.thread_pool import Crew, Records, new_ticket
+from pandemic_search.expectimax.thread_pool import Structs, ThreadPool, new_ticket
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.compiler import allocate_many
 from pandemic_search.kernel.search.expectimax import Probe
@@ -17,23 +17,23 @@ from pandemic_search.kernel.search.expectimax import Probe
 Order = tuple[int, int, int]  # a probe's game, round and depth
 
 
-def _probes(orders: Sequence[Order]) -> Records:
+def _probes(orders: Sequence[Order]) -> Structs:
     probes = allocate_many(Probe, len(orders))
     if orders:
         probes["game"], probes["round"], probes["depth"] = zip(*orders, strict=True)
     return probes
 
 
-class Prober:
-    def __init__(self, crew: Crew, games: Records, seed: int, threads: int | None) -> None:
-        self._crew, self._games, self._seed, self._threads = crew, games, seed, crew.threads_for(threads)
+class Sampler:
+    def __init__(self, pool: ThreadPool, games: Structs, seed: int, threads: int | None) -> None:
+        self._pool, self._games, self._seed, self._threads = pool, games, seed, pool.threads_for(threads)
         self._begun: dict[Order, np.void] = {}
         self._batch: list[Order] = []
         self._ticket = new_ticket()
         self._helpers: list[Future[None]] = []
         self.positions = 0  # scored by the probes that were asked for
 
-    def run(self, wanted: Sequence[Order], likely: Sequence[Order]) -> Records:
+    def run(self, wanted: Sequence[Order], likely: Sequence[Order]) -> Structs:
         """The `wanted` probes. The other threads go on to the `likely` ones until the next call."""
         self._recall()
         missing = [order for order in wanted if order not in self._begun]
@@ -42,10 +42,10 @@ class Prober:
         probes, earlier = _probes(self._batch), self._helpers
         self._begun.update(zip(self._batch, probes, strict=True))
         work = self._ticket, self._games, probes
-        self._helpers = self._crew.hand_out(
+        self._helpers = self._pool.hand_out(
             entrypoints.run_probes, *work, len(probes), self._seed, threads=self._threads
         )
-        entrypoints.run_probes(self._crew.lead, *work, len(missing), self._seed)
+        entrypoints.run_probes(self._pool.lead, *work, len(missing), self._seed)
 
         found = [self._begun.pop(order) for order in wanted]
         # A thread that sleeps is slow to wake, so this one waits only for a result that it lacks.

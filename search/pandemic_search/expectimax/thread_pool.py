@@ -12,7 +12,7 @@ from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.search.worker import Worker, new_worker, positions_scored
 from pandemic_search.weights import Trained
 
-Records = NDArray[np.void]
+Structs = NDArray[np.void]
 
 _CORES = os.cpu_count() or 1
 
@@ -22,7 +22,7 @@ def new_ticket() -> NDArray[np.int64]:
     return np.zeros(1, np.int64)
 
 
-class Crew:
+class ThreadPool:
     """Serves one search at a time."""
 
     def __init__(self, trained: Trained) -> None:
@@ -39,10 +39,10 @@ class Crew:
     def threads_for(wanted: int | None) -> int:
         return min(wanted or _CORES, _CORES)
 
-    def weigh(self, games: Records) -> NDArray[np.float64]:
+    def evaluate_games(self, games: Structs) -> NDArray[np.float64]:
         """The network's chance of winning for each game."""
         chances = np.empty(len(games))
-        entrypoints.weigh(self.lead, games, chances)
+        entrypoints.evaluate_games(self.lead, games, chances)
         return chances
 
     def hand_out(self, routine: Callable[..., None], *work: Any, threads: int | None) -> list[Future[None]]:

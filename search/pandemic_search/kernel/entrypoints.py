@@ -4,20 +4,26 @@ from pandemic_search.kernel.features.network import restart
 from pandemic_search.kernel.jit.bits import copy, take_ticket
 from pandemic_search.kernel.jit.compiler import compiled, entry
 from pandemic_search.kernel.rules.board import ALL_CURED
-from pandemic_search.kernel.rules.chance import draw, infect_cities, intensify, resolve_forecast, strike
+from pandemic_search.kernel.rules.chance import (
+    draw,
+    infect_bottom_card,
+    infect_cities,
+    intensify,
+    resolve_forecast,
+)
 from pandemic_search.kernel.rules.moves import NO_MOVE, play
 from pandemic_search.kernel.rules.state import ACTIONS, EPIDEMIC_CARD, INTENSIFY, LOST, Game
 from pandemic_search.kernel.search.beam import search_turn
-from pandemic_search.kernel.search.expectimax import Probe, play_to_the_end, run_probe
-from pandemic_search.kernel.search.interrupts import list_interrupts, worth_after
+from pandemic_search.kernel.search.expectimax import Probe, run_probe
+from pandemic_search.kernel.search.interrupts import list_interrupts, value_after
 from pandemic_search.kernel.search.win_search import search_win
 from pandemic_search.kernel.search.worker import Worker
 
 
 @entry
 def find_ends(worker: Worker, game: Game, width: int, ends: int) -> int:
-    restart(worker.judge.survey.activations, worker.judge.network)
-    return search_turn(worker.beam, worker.judge, game, width, ends)
+    restart(worker.evaluator.work.activations, worker.evaluator.network)
+    return search_turn(worker.beam, worker.evaluator, game, width, ends)
 
 
 @entry
@@ -37,10 +43,10 @@ def branch(worker: Worker, game: Game, children: list[Game]) -> int:
 
 
 @entry
-def weigh(worker: Worker, games: list[Game], chances: list[float]) -> None:
-    restart(worker.judge.survey.activations, worker.judge.network)
+def evaluate_games(worker: Worker, games: list[Game], chances: list[float]) -> None:
+    restart(worker.evaluator.work.activations, worker.evaluator.network)
     for i in range(len(games)):
-        chances[i] = worth_after(worker.interrupts, worker.judge, games[i], NO_MOVE)
+        chances[i] = value_after(worker.interrupts, worker.evaluator, games[i], NO_MOVE)
 
 
 @entry
@@ -56,19 +62,11 @@ def run_probes(
             i = take_ticket(ticket)
             if i >= len(probes):
                 return
-            before = worker.judge.positions
+            before = worker.evaluator.positions
             run_probe(worker, games[probes[i].game], probes[i], seed)
-            probes[i].positions = worker.judge.positions - before
-            worker.judge.positions = before
+            probes[i].positions = worker.evaluator.positions - before
+            worker.evaluator.positions = before
             take_ticket(probes[i].done)
-
-
-@entry
-def play_out(worker: Worker, ticket: list[int], games: list[Game]) -> None:
-    i = take_ticket(ticket)
-    while i < len(games):
-        play_to_the_end(worker, games[i])
-        i = take_ticket(ticket)
 
 
 @compiled
@@ -78,12 +76,12 @@ def _let_cards_fall(game: Game) -> None:
     if decks.forecasting:
         resolve_forecast(game)
     if decks.phase == ACTIONS:
-        hand = game.table.hands[decks.turn]
+        hand = game.pieces.hands[decks.turn]
         draw(game)
-        game.table.hands[decks.turn] = hand
+        game.pieces.hands[decks.turn] = hand
     while decks.phase in (EPIDEMIC_CARD, INTENSIFY):
         if decks.phase == EPIDEMIC_CARD:
-            strike(game)
+            infect_bottom_card(game)
         else:
             intensify(decks)
     if decks.phase != LOST:
@@ -96,7 +94,7 @@ def run_script(games: list[Game], script: list[int]) -> None:
     for i in range(len(games)):
         game = games[i]
         for step in range(len(script)):
-            if game.decks.phase == LOST or game.table.cured == ALL_CURED:
+            if game.decks.phase == LOST or game.pieces.cured == ALL_CURED:
                 break
             if script[step] == NO_MOVE:
                 _let_cards_fall(game)

@@ -2,27 +2,29 @@
 
 import numpy as np
 
-from pandemic_search.kernel.features.network import (
+from pandemic_search.kernel.features.layout import (
+    COLOR_NAMES,
     FEATURES,
-    FIRST,
     GAME_BLOCK,
+    GAME_NAMES,
     PLAYER_BLOCKS,
-    PLAYER_FEATURES,
-    Network,
+    PLAYER_NAMES,
 )
+from pandemic_search.kernel.features.network import FIRST, Network
 from pandemic_search.kernel.jit.compiler import Floats, dtype_of
+from pandemic_search.kernel.rules.board import COLOR_COUNT, MAX_SEATS, ROLE_COUNT
 from pandemic_search.kernel.search.worker import Weights
 
-ROW = 5 * FEATURES + 4 * PLAYER_FEATURES
-_ROLE_FLAGS = 7
+COLOR_FEATURES, PLAYER_FEATURES, GAME_FEATURES = map(len, (COLOR_NAMES, PLAYER_NAMES, GAME_NAMES))
+ROW = COLOR_COUNT * COLOR_FEATURES + MAX_SEATS * PLAYER_FEATURES + GAME_FEATURES
 _SHAPES = {name: dtype_of(Network)[name].shape for name in Network.__annotations__}
 _ENDS = np.cumsum([np.prod(shape, dtype=int) for shape in _SHAPES.values()])
 
 
 def to_rows(features: Floats) -> Floats:
-    """Flattens positions' blocks, without the players' unused columns."""
+    """Flattens positions' blocks, without their unused columns."""
     players = features[:, PLAYER_BLOCKS:GAME_BLOCK, :PLAYER_FEATURES]
-    parts = (features[:, :PLAYER_BLOCKS], players, features[:, GAME_BLOCK])
+    parts = (features[:, :PLAYER_BLOCKS, :COLOR_FEATURES], players, features[:, GAME_BLOCK, :GAME_FEATURES])
     return np.concatenate([part.reshape(len(features), -1) for part in parts], axis=1)
 
 
@@ -36,7 +38,12 @@ def matrices(flat: Floats) -> list[Floats]:
     """Views of the same vector, one for each matrix that is optimised as a whole."""
     weights = layers(flat)
     colors, players, *game = np.split(weights.pop("first"), 4)
-    return [colors, players[:PLAYER_FEATURES], *game, *map(np.atleast_2d, weights.values())]
+    return [
+        colors[:COLOR_FEATURES],
+        players[:PLAYER_FEATURES],
+        *(part[:GAME_FEATURES] for part in game),
+        *map(np.atleast_2d, weights.values()),
+    ]
 
 
 def random_weights(rng: np.random.Generator) -> Floats:
@@ -44,7 +51,6 @@ def random_weights(rng: np.random.Generator) -> Floats:
     weights = layers(flat)
     for name, spread in (("first", 0.1), ("second", 0.03), ("third", 0.15), ("last", 0.1)):
         weights[name][:] = rng.normal(0, spread, weights[name].shape)
-    weights["first"][FEATURES + PLAYER_FEATURES : 2 * FEATURES] = 0
     weights["last_bias"][...] = -2
     return flat
 
@@ -55,16 +61,18 @@ class Pass:
     def __init__(self, flat: Floats, rows: Floats) -> None:
         self.flat, self.weights = flat, layers(flat)
         weights, size = self.weights, len(rows)
-        colors, players, self.game = np.split(rows, [4 * FEATURES, ROW - FEATURES], axis=1)
-        self.blocks = (colors.reshape(-1, FEATURES), players.reshape(-1, PLAYER_FEATURES))
+        colors, players, self.game = np.split(
+            rows, [COLOR_COUNT * COLOR_FEATURES, ROW - GAME_FEATURES], axis=1
+        )
+        self.blocks = (colors.reshape(-1, COLOR_FEATURES), players.reshape(-1, PLAYER_FEATURES))
         first = weights["first"].reshape(4, FEATURES, FIRST)
         self.hidden = []
         for kind, blocks in enumerate(self.blocks):
-            sums = (blocks @ first[kind, : blocks.shape[1]]).reshape(size, 4, FIRST)
-            sums += (self.game @ first[2 + kind] + weights["first_bias"][kind])[:, None]
+            sums = (blocks @ first[kind, : blocks.shape[1]]).reshape(size, -1, FIRST)
+            sums += (self.game @ first[2 + kind, :GAME_FEATURES] + weights["first_bias"][kind])[:, None]
             self.hidden.append(np.maximum(sums, 0, out=sums))
         # An empty seat has no role.
-        self.hidden[1] *= self.blocks[1][:, :_ROLE_FLAGS].sum(axis=1).reshape(size, 4, 1)
+        self.hidden[1] *= self.blocks[1][:, :ROLE_COUNT].sum(axis=1).reshape(size, MAX_SEATS, 1)
         self.pooled = np.concatenate([_sum_blocks(hidden) for hidden in self.hidden], axis=1)
         self.second = np.maximum(self.pooled @ weights["second"] + weights["second_bias"], 0)
         self.third = np.maximum(self.second @ weights["third"] + weights["third_bias"], 0)
@@ -87,10 +95,13 @@ class Pass:
             each = pooled[:, None] * (self.hidden[kind] > 0)
             shared = _sum_blocks(each)
             first[kind, : blocks.shape[1]] = blocks.T @ each.reshape(-1, FIRST)
-            first[2 + kind], slopes["first_bias"][kind] = self.game.T @ shared, shared.sum(axis=0)
+            first[2 + kind, :GAME_FEATURES], slopes["first_bias"][kind] = (
+                self.game.T @ shared,
+                shared.sum(axis=0),
+            )
         return flat
 
 
 def _sum_blocks(values: Floats) -> Floats:
     # Several times faster than NumPy's own sum over a short middle axis.
-    return values[:, 0] + values[:, 1] + values[:, 2] + values[:, 3]
+    return sum((values[:, i] for i in range(1, values.shape[1])), values[:, 0])

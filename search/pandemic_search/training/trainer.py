@@ -73,7 +73,7 @@ def _play(idle: queue.Queue[Worker], style: Style, seed: int) -> tuple[NDArray[n
     finally:
         idle.put(worker)
     rows, targets = to_rows(written["features"]), np.clip(written["target"], 0, 1)
-    return rows.astype(np.float16), targets.astype(np.float32), fields(game)["table"]["cured"] == ALL_CURED
+    return rows.astype(np.float16), targets.astype(np.float32), fields(game)["pieces"]["cured"] == ALL_CURED
 
 
 def train(run: Run, threads: int) -> Iterator[Point]:
@@ -90,7 +90,7 @@ def train(run: Run, threads: int) -> Iterator[Point]:
             began, rng = time.perf_counter(), np.random.default_rng([run.seed, run.games])
             for worker in workers:
                 set_weights(worker, layers(learner.average))
-                fields(worker)["judge"]["consolation"] = _CONSOLATION * max(
+                fields(worker)["evaluator"]["consolation"] = _CONSOLATION * max(
                     0, 1 - run.games / _CONSOLATION_GAMES
                 )
             seeds = rng.integers(2**63, size=min(ROUND, left)).tolist()

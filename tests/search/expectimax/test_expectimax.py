@@ -12,9 +12,9 @@ from pandemic_data.model.board import EPIDEMIC
 from pandemic_data.model.moves import Draw, EpidemicCard, Infect
 from pandemic_data.model.position import Phase, Pile
 from pandemic_search.advice import Budget
-from pandemic_search.expectimax.bandit import Race
+from pandemic_search.expectimax.bandit import Bandit
 from pandemic_search.expectimax.candidates import gather
-from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.compiler import allocate_many
 from pandemic_search.kernel.rules.convert import to_game
@@ -24,8 +24,8 @@ from support import cities, player, table
 
 
 @cache
-def crew():
-    return Crew(read_weights())
+def pool():
+    return ThreadPool(read_weights())
 
 
 def small(piles, epidemics_drawn, outbreaks):
@@ -72,10 +72,10 @@ def exact(position):
     if position.result:
         return np.zeros(2)
     if position.phase is Phase.ACTIONS and position.actions_left:
-        game, beam = to_game(position), crew().lead["beam"]
-        entrypoints.find_ends(crew().lead, game, REPLY_WIDTH, 1)
+        game, beam = to_game(position), pool().lead["beam"]
+        entrypoints.find_ends(pool().lead, game, REPLY_WIDTH, 1)
         replied = 1 / (1 + np.exp(-float(beam["values"][beam["best"][0]])))
-        return np.array([crew().weigh(gather([game]))[0], replied])
+        return np.array([pool().evaluate_games(gather([game]))[0], replied])
     return np.mean(
         [exact(rules.settle(rules.apply(position, entry))) for entry in outcomes(position)], axis=0
     )
@@ -85,7 +85,7 @@ def exact(position):
 def test_samples_converge_on_the_exact_expectation(name):
     probes = allocate_many(Probe, 1500)
     probes["round"], probes["depth"] = range(len(probes)), 1
-    crew().share(entrypoints.run_probes, gather([to_game(SMALL[name])]), probes, len(probes), 7, threads=1)
+    pool().share(entrypoints.run_probes, gather([to_game(SMALL[name])]), probes, len(probes), 7, threads=1)
     direct, replied = exact(SMALL[name])
     assert 0.02 < direct < 0.98
     assert probes["terms"][:, 0].mean() == pytest.approx(direct, abs=0.003)
@@ -97,8 +97,10 @@ def test_the_margin_of_a_gap_covers_the_exact_gap():
     moved = replace(stay, players=(replace(stay.players[0], city=min(cities("atlanta"))), stay.players[1]))
     truth, covered = exact(stay)[1] - exact(moved)[1], 0
     for seed in range(20):
-        race = Race(crew(), gather([to_game(stay), to_game(moved)]), 1, Budget(seed=seed, depth=1, threads=1))
-        race.sample({0: 100, 1: 100})
-        covered += abs(race.wins[0] - race.wins[1] - truth) <= 1.96 * race.errors.max()
-        assert 0 < race.errors.max() < 0.03
+        bandit = Bandit(
+            pool(), gather([to_game(stay), to_game(moved)]), 1, Budget(seed=seed, depth=1, threads=1)
+        )
+        bandit.sample({0: 100, 1: 100})
+        covered += abs(bandit.wins[0] - bandit.wins[1] - truth) <= 1.96 * bandit.errors.max()
+        assert 0 < bandit.errors.max() < 0.03
     assert covered >= 17

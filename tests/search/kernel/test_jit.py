@@ -1,9 +1,9 @@
 import pytest
 
-from pandemic_search.kernel.jit.compiler import Record, allocate_many, entry
+from pandemic_search.kernel.jit.compiler import Struct, allocate_many, entry
 
 
-class Tally(Record):
+class Tally(Struct):
     # NumPy cannot spell out this layout, so a call that asks it to will fail, where a worker's is only slow.
     __annotations__ = {"no:buffer": int, "total": int}
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pandemic_search.expectimax.candidates import gather
-from pandemic_search.expectimax.thread_pool import Crew
+from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.rules.convert import to_game
 from pandemic_search.training.model import Pass, layers, random_weights, to_rows
@@ -11,11 +11,13 @@ from support import turn_starts
 
 
 def rows_and_chances(flat, players):
-    crew, rows, chances = Crew(Trained(layers(flat), {})), [], []
-    crew.weigh(gather([to_game(turn_starts(0, 4)[0])]))  # which must leave nothing in the empty seats
+    pool, rows, chances = ThreadPool(Trained(layers(flat), {})), [], []
+    pool.evaluate_games(
+        gather([to_game(turn_starts(0, 4)[0])])
+    )  # which must leave nothing in the empty seats
     for position in turn_starts(players, players):
-        chances.append(crew.weigh(gather([to_game(position)]))[0])
-        rows.append(to_rows(crew.lead["judge"]["survey"]["activations"]["features"][None].copy())[0])
+        chances.append(pool.evaluate_games(gather([to_game(position)]))[0])
+        rows.append(to_rows(pool.lead["evaluator"]["work"]["activations"]["features"][None].copy())[0])
     return np.array(rows), np.array(chances)
 
 
@@ -47,10 +49,12 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
 
 def test_scores_updated_move_by_move_equal_scores_from_scratch():
-    crew = Crew(read_weights())
+    pool = ThreadPool(read_weights())
     for position in turn_starts(3, 4)[::2]:
-        game, beam = to_game(position), crew.lead["beam"]
-        ends = beam["best"][: entrypoints.find_ends(crew.lead, game, 4, 40)].copy()
+        game, beam = to_game(position), pool.lead["beam"]
+        ends = beam["best"][: entrypoints.find_ends(pool.lead, game, 4, 40)].copy()
         for end, log_odds in zip(ends, beam["values"][ends], strict=True):
-            game["table"], game["decks"]["actions_left"] = beam["nodes"][end]["table"], 0
-            assert crew.weigh(gather([game]))[0] == pytest.approx(1 / (1 + np.exp(-log_odds)), abs=1e-4)
+            game["pieces"], game["decks"]["actions_left"] = beam["nodes"][end]["pieces"], 0
+            assert pool.evaluate_games(gather([game]))[0] == pytest.approx(
+                1 / (1 + np.exp(-log_odds)), abs=1e-4
+            )

@@ -15,7 +15,7 @@ from pandemic_search.kernel.jit.compiler import allocate, entry
 from pandemic_search.kernel.rules.board import ALL_CITIES, ALL_EVENTS
 from pandemic_search.kernel.rules.chance import infect
 from pandemic_search.kernel.rules.convert import NUMBER, to_game, to_move, to_packed
-from pandemic_search.kernel.rules.movegen import MoveList, list_infection_events, list_table_moves
+from pandemic_search.kernel.rules.movegen import MoveList, list_infection_events, list_piece_moves
 from pandemic_search.kernel.rules.moves import play
 from pandemic_search.kernel.rules.state import LOST, Game
 from support import TABLES, player, positions, table
@@ -23,8 +23,8 @@ from support import TABLES, player, positions, table
 
 @entry
 def every_move(out: MoveList, game: Game) -> None:
-    list_table_moves(out, game.table, game.decks, game.decks.actions_left > 0, ALL_CITIES)
-    list_infection_events(out, game.table, game.decks, ALL_EVENTS)
+    list_piece_moves(out, game.pieces, game.decks, game.decks.actions_left > 0, ALL_CITIES)
+    list_infection_events(out, game.pieces, game.decks, ALL_EVENTS)
 
 
 @entry
@@ -107,7 +107,7 @@ def test_infections_and_outbreaks_match(epidemic):
             assert (game["decks"]["phase"] == LOST) == (after.result is not None)
             if after.result is None:
                 assert game["decks"]["outbreaks"] == after.outbreaks
-                assert np.array_equal(game["table"], to_game(after)["table"])
+                assert np.array_equal(game["pieces"], to_game(after)["pieces"])
             outbreaks += after.outbreaks > ready.outbreaks + 1
             losses += after.result is not None
     assert outbreaks > 20 and losses > 20

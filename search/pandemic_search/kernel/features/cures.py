@@ -1,28 +1,43 @@
 """The features of one colour's cards: who collects them, what hand-overs cost, and whether time allows."""
 
-from pandemic_search.kernel.features.workspace import Survey
+from pandemic_data.model.board import ACTIONS_PER_TURN
+from pandemic_search.kernel.features.layout import (
+    CURE_COST,
+    CURE_DRAWS,
+    CURE_NEED,
+    CURE_TIMING,
+    HANDOVER_EASE,
+)
+from pandemic_search.kernel.features.workspace import FAR, Workspace
 from pandemic_search.kernel.jit.bits import count, lowest, members
 from pandemic_search.kernel.jit.compiler import compiled, inlined
 from pandemic_search.kernel.jit.simd import put
-from pandemic_search.kernel.rules.board import DISPATCHER, RESEARCHER, SCIENTIST
-from pandemic_search.kernel.rules.state import Table, cure_size, has, of_color
+from pandemic_search.kernel.rules.board import CURE_CARDS, DISPATCHER, MAX_SEATS, RESEARCHER, SCIENTIST
+from pandemic_search.kernel.rules.state import Pieces, cure_size, has, of_color
 
-CURE_COLUMN = 27
-_UNDRAWN = 11  # the cost in actions given to a card that nobody holds
-
-
-@inlined
-def _need(survey: Survey, table: Table, player: int, color: int) -> int:
-    return max(0, cure_size(survey.decks, player) - count(table.hands[player] & of_color(color)))
+# Costs in actions, chosen by hand. They pick the collector, so changing one changes what features mean.
+_UNDRAWN = 11  # of a card that nobody holds
+_A_CARD = 4  # added for each card lacking, which favours the player who lacks fewest
+_NO_TURN_LEFT = 100
 
 
 @inlined
-def _trips(survey: Survey, table: Table, giver: int, taker: int, card: int) -> tuple[int, int]:
+def _turns_in(actions: int) -> int:
+    return actions // ACTIONS_PER_TURN
+
+
+@inlined
+def _need(work: Workspace, pieces: Pieces, player: int, color: int) -> int:
+    return max(0, cure_size(work.decks, player) - count(pieces.hands[player] & of_color(color)))
+
+
+@inlined
+def _trips(work: Workspace, pieces: Pieces, giver: int, taker: int, card: int) -> tuple[int, int]:
     """The actions that the giver and the taker each spend to reach a hand-over."""
-    roles = survey.decks.roles
+    roles = work.decks.roles
     if roles[giver] == RESEARCHER:
-        return 0, int(min(survey.distance[taker, table.at[giver]], survey.distance[giver, table.at[taker]]))
-    giving, taking = int(survey.distance[giver, card]), int(survey.distance[taker, card])
+        return 0, int(min(work.distance[taker, pieces.at[giver]], work.distance[giver, pieces.at[taker]]))
+    giving, taking = int(work.distance[giver, card]), int(work.distance[taker, card])
     if roles[giver] == DISPATCHER:
         return giving + min(taking, 1), 0
     if roles[taker] == DISPATCHER:
@@ -31,22 +46,22 @@ def _trips(survey: Survey, table: Table, giver: int, taker: int, card: int) -> t
 
 
 @inlined
-def _meeting_turn(survey: Survey, actor: int, trip: int, other: int, other_trip: int) -> int:
+def _meeting_turn(work: Workspace, actor: int, trip: int, other: int, other_trip: int) -> int:
     """The first turn on which `actor` has arrived with an action to spare, and `other` is there."""
-    order, players = survey.outlook.order, survey.decks.players
-    rounds = trip >> 2
+    order, players = work.deck_odds.order, work.decks.players
+    rounds = _turns_in(trip)
     if other_trip:
-        rounds = max(rounds, (other_trip - 1 >> 2) + (order[other] > order[actor]))
+        rounds = max(rounds, _turns_in(other_trip - 1) + (order[other] > order[actor]))
     return order[actor] + players * rounds
 
 
 @inlined
-def _tally_handovers(survey: Survey, table: Table, color: int, taker: int) -> int:
+def _tally_handovers(work: Workspace, pieces: Pieces, color: int, taker: int) -> int:
     """How many hand-overs a collector has at each cost, in four bits a cost. That keeps them sorted."""
-    tally = 5 << 4 * _UNDRAWN
-    for giver in range(4):
-        for card in members(table.hands[giver] & of_color(color) if giver != taker else 0):
-            giving, taking = _trips(survey, table, giver, taker, card)
+    tally = CURE_CARDS << 4 * _UNDRAWN
+    for giver in range(MAX_SEATS):
+        for card in members(pieces.hands[giver] & of_color(color) if giver != taker else 0):
+            giving, taking = _trips(work, pieces, giver, taker, card)
             tally += 1 << 4 * min(giving + taking + 1, _UNDRAWN - 1)
     return tally
 
@@ -59,22 +74,22 @@ def _take_cheapest(tally: int) -> tuple[int, int]:
 
 
 @inlined
-def _choose_collector(survey: Survey, table: Table, color: int) -> int:
+def _choose_collector(work: Workspace, pieces: Pieces, color: int) -> int:
     """Returns the collector's tally of hand-overs."""
-    cure, fewest, best = survey.cures[color], 5, 0
-    for player in range(survey.decks.players):
-        fewest = min(fewest, _need(survey, table, player, color))
+    cure, fewest, best = work.cures[color], CURE_CARDS, 0
+    for player in range(work.decks.players):
+        fewest = min(fewest, _need(work, pieces, player, color))
     cure.cost = 1000.0
-    for player in range(survey.decks.players):
-        need = _need(survey, table, player, color)
+    for player in range(work.decks.players):
+        need = _need(work, pieces, player, color)
         if need <= fewest + 1:
-            tally = rest = _tally_handovers(survey, table, color, player) if need else 0
+            tally = rest = _tally_handovers(work, pieces, color, player) if need else 0
             actions = 0
             for _ in range(need):
                 cost, rest = _take_cheapest(rest)
-                actions += 4 + cost
-            price = actions + 0.01 * survey.outlook.order[player]
-            price += 0 if survey.outlook.turns_of[player] else 100
+                actions += _A_CARD + cost
+            price = actions + 0.01 * work.deck_odds.order[player]
+            price += 0 if work.deck_odds.turns_of[player] else _NO_TURN_LEFT
             if price < cure.cost:
                 cure.cost, cure.collector, best = price, player, tally
     cure.cost = min(cure.cost, 80.0)
@@ -82,43 +97,45 @@ def _choose_collector(survey: Survey, table: Table, color: int) -> int:
 
 
 @inlined
-def _describe_costs(survey: Survey, color: int, need: int, tally: int) -> None:
-    features = survey.activations.features
-    put(features, color, CURE_COLUMN + 9, (need == 0, need <= 1, need <= 2, need <= 3))
-    for i in range(3):
+def _describe_costs(work: Workspace, color: int, need: int, tally: int) -> None:
+    features = work.activations.features
+    put(features, color, CURE_NEED, (need == 0, need <= 1, need <= 2, need <= 3))
+    for i in range(len(HANDOVER_EASE)):
         cost, tally = _take_cheapest(tally) if i < need else (-2, tally)
-        features[color, CURE_COLUMN + 13 + i] = 1 - cost / _UNDRAWN
-    features[color, CURE_COLUMN + 16] = survey.cures[color].cost / 30
+        features[color, HANDOVER_EASE[0] + i] = 1 - cost / _UNDRAWN
+    features[color, CURE_COST] = work.cures[color].cost / 30
 
 
 @inlined
-def _describe_timing(survey: Survey, table: Table, color: int, need: int) -> None:
+def _describe_timing(work: Workspace, pieces: Pieces, color: int, need: int) -> None:
     """When the cure could come, in turn order, if the cards now held were brought together."""
-    outlook, cure, players = survey.outlook, survey.cures[color], survey.decks.players
+    deck_odds, cure, players = work.deck_odds, work.cures[color], work.decks.players
     taker = cure.collector
-    trip = int(min(survey.to_station[table.at[taker]], 1 if has(table.hands[taker], table.at[taker]) else 9))
-    turn = outlook.order[taker] + players * (trip >> 2)
+    trip = int(
+        min(work.to_station[pieces.at[taker]], 1 if has(pieces.hands[taker], pieces.at[taker]) else FAR)
+    )
+    turn = deck_odds.order[taker] + players * _turns_in(trip)
     first = second = 99
     offered = waiting = 0
     for giver in range(players if need else 0):
-        for card in members(table.hands[giver] & of_color(color) if giver != taker else 0):
-            giving, taking = _trips(survey, table, giver, taker, card)
-            given = _meeting_turn(survey, giver, giving, taker, taking)
-            taken = _meeting_turn(survey, taker, taking, giver, giving)
+        for card in members(pieces.hands[giver] & of_color(color) if giver != taker else 0):
+            giving, taking = _trips(work, pieces, giver, taker, card)
+            given = _meeting_turn(work, giver, giving, taker, taking)
+            taken = _meeting_turn(work, taker, taking, giver, giving)
             meeting = min(given, taken)
             offered += 1
             waiting += not min(giving, taking) and giving + taking < 4
             second = min(second, max(first, meeting))
             if meeting < first:
                 first = meeting
-                place = table.at[giver] if survey.decks.roles[giver] == RESEARCHER else card
-                trip = int(survey.to_station[place])
+                place = pieces.at[giver] if work.decks.roles[giver] == RESEARCHER else card
+                trip = int(work.to_station[place])
                 # The collector cures on the turn of the hand-over if its actions stretch that far.
-                rounds = ((taking & 3) + 1 + trip) >> 2 if taken <= given else trip >> 2
-                turn = meeting + (outlook.order[taker] - meeting + 8 * players) % players + players * rounds
+                rounds = _turns_in(taking % ACTIONS_PER_TURN + 1 + trip if taken <= given else trip)
+                turn = meeting + (deck_odds.order[taker] - meeting + 8 * players) % players + players * rounds
     turn += max(0, need - 1) * players
     in_hand = offered >= need
-    cure.slack = min(max(outlook.turns - 1 - turn, -2), 6) if in_hand else 0.0
+    cure.slack = min(max(deck_odds.turns - 1 - turn, -2), 6) if in_hand else 0.0
     features = (
         min(waiting, need) * 0.7,
         need > 0 and waiting >= need,
@@ -127,30 +144,30 @@ def _describe_timing(survey: Survey, table: Table, color: int, need: int) -> Non
         trip / 3 if need < 2 else 0.0,
         max(0.0, 1 - turn / 12) if in_hand else 0.0,
         in_hand and turn < players,
-        in_hand and turn < outlook.turns,
+        in_hand and turn < deck_odds.turns,
         cure.slack / 4,
     )
-    put(survey.activations.features, color, CURE_COLUMN, features)
+    put(work.activations.features, color, CURE_TIMING, features)
 
 
 @compiled
-def _describe_draws(survey: Survey, table: Table, color: int, need: int) -> None:
+def _describe_draws(work: Workspace, pieces: Pieces, color: int, need: int) -> None:
     """What depends on how many cards each hand holds, and not on where the pawns are."""
-    decks, outlook, cure, own = survey.decks, survey.outlook, survey.cures[color], of_color(color)
+    decks, deck_odds, cure, own = work.decks, work.deck_odds, work.cures[color], of_color(color)
     taker = cure.collector
-    others, researched, runner_up, nobody_draws = 0, 0, 5, 1.0
+    others, researched, runner_up, nobody_draws = 0, 0, CURE_CARDS, 1.0
     for player in range(decks.players):
-        lacking = _need(survey, table, player, color)
-        if outlook.turns_of[player]:
-            nobody_draws *= 1 - outlook.draw_odds[color, player, lacking]
+        lacking = _need(work, pieces, player, color)
+        if deck_odds.turns_of[player]:
+            nobody_draws *= 1 - deck_odds.draw_odds[color, player, lacking]
         if player != taker:
-            held = count(table.hands[player] & own)
+            held = count(pieces.hands[player] & own)
             others += held
             researched += held if decks.roles[player] == RESEARCHER else 0
             runner_up = min(runner_up, lacking)
-    in_deck, drawer_need = count(decks.unseen & own), _need(survey, table, decks.turn, color)
+    in_deck, drawer_need = count(decks.unseen & own), _need(work, pieces, decks.turn, color)
     surplus = others + in_deck - need
-    cure.odds = 0.0 if surplus < 0 else outlook.draw_odds[color, taker, max(0, need - others)]
+    cure.odds = 0.0 if surplus < 0 else deck_odds.draw_odds[color, taker, max(0, need - others)]
     features = (
         others / 3,
         min(researched, need) / 2,
@@ -160,37 +177,37 @@ def _describe_draws(survey: Survey, table: Table, color: int, need: int) -> None
         surplus < 0,
         surplus < 2,
         cure.odds,
-        outlook.draw_odds[color, taker, need],
-        outlook.draw_odds[color, taker, max(need - 1, 0)],
+        deck_odds.draw_odds[color, taker, need],
+        deck_odds.draw_odds[color, taker, max(need - 1, 0)],
         1 - nobody_draws,
-        outlook.next_draw_odds[color, drawer_need] if 0 < drawer_need < 3 else 0.0,
-        1 - runner_up / 5,
-        outlook.order[taker] / 2 if need < 2 else 0.0,
-        taker == decks.turn and outlook.before_draw,
-        min(outlook.turns_of[taker], 3) / 3,
-        count(table.hands[taker] & ~own) / 3,
+        deck_odds.next_draw_odds[color, drawer_need] if 0 < drawer_need < 3 else 0.0,
+        1 - runner_up / CURE_CARDS,
+        deck_odds.order[taker] / 2 if need < 2 else 0.0,
+        taker == decks.turn and deck_odds.before_draw,
+        min(deck_odds.turns_of[taker], 3) / 3,
+        count(pieces.hands[taker] & ~own) / 3,
         decks.roles[taker] == SCIENTIST,
         decks.roles[taker] == RESEARCHER,
     )
-    put(survey.activations.features, color, CURE_COLUMN + 17, features)
+    put(work.activations.features, color, CURE_DRAWS, features)
 
 
 @compiled
-def describe_cure(survey: Survey, table: Table, color: int) -> None:
-    cure = survey.cures[color]
-    if has(table.cured, color):
+def describe_cure(work: Workspace, pieces: Pieces, color: int) -> None:
+    cure = work.cures[color]
+    if has(pieces.cured, color):
         if cure.collector >= 0:
-            for column in range(CURE_COLUMN, 64):
-                survey.activations.features[color, column] = 0
+            for column in range(CURE_TIMING[0], CURE_DRAWS[-1] + 1):
+                work.activations.features[color, column] = 0
         cure.collector, cure.cost, cure.odds, cure.slack, cure.key = -1, 0.0, 1.0, 0.0, -1
         return
-    tally = _choose_collector(survey, table, color)
-    need = _need(survey, table, cure.collector, color)
-    _describe_costs(survey, color, need, tally)
-    _describe_timing(survey, table, color, need)
-    key = 4 * count(table.hands[cure.collector]) + cure.collector
-    for player in range(4):
-        key = key << 4 | count(table.hands[player] & of_color(color))
+    tally = _choose_collector(work, pieces, color)
+    need = _need(work, pieces, cure.collector, color)
+    _describe_costs(work, color, need, tally)
+    _describe_timing(work, pieces, color, need)
+    key = MAX_SEATS * count(pieces.hands[cure.collector]) + cure.collector
+    for player in range(MAX_SEATS):
+        key = key << 4 | count(pieces.hands[player] & of_color(color))
     if key != cure.key:
         cure.key = key
-        _describe_draws(survey, table, color, need)
+        _describe_draws(work, pieces, color, need)

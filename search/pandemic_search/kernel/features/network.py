@@ -1,28 +1,26 @@
 """The value network's forward pass.
 
-A position is nine blocks of features: one for each colour, one for each player, and one for the whole game.
+A position is a block of features for each colour, for each player and for the whole game (see `layout`).
 All colours go through the same first layer, as do all players, and the game's block joins each. The results
 are summed by kind, so what is learnt about one colour or seat holds for the others. Two dense layers follow.
 """
 
 from typing import Annotated
 
+from pandemic_search.kernel.features.layout import BLOCKS, FEATURES, GAME_BLOCK, PLAYER_BLOCKS
 from pandemic_search.kernel.jit.bits import members
-from pandemic_search.kernel.jit.compiler import Float32, Floats, Record, compiled, inlined
-from pandemic_search.kernel.jit.simd import SPAN, differing, maximum, nonzero, row, set_row, total
+from pandemic_search.kernel.jit.compiler import Float32, Floats, Struct, compiled, inlined
+from pandemic_search.kernel.jit.simd import SPAN, differing, maximum, row, set_row, span, total
+from pandemic_search.kernel.rules.board import COLOR_COUNT
 
-FEATURE_REVISION = 1  # raise it when a feature changes its meaning, so that older weights are refused
-FEATURES = 64  # in a block
-PLAYER_FEATURES = 32  # the rest of a player's block stays zero
-PLAYER_BLOCKS, GAME_BLOCK, BLOCKS = 4, 8, 9
 FIRST, SECOND, THIRD = 96, 64, 32  # widths of the layers
 
 # The first layer's four matrices, one above the other, and the sums that they feed.
 _COLOR, _PLAYER, _GAME_FOR_COLORS, _GAME_FOR_PLAYERS = (FEATURES * i for i in range(4))
-_COLOR_CONTEXT, _PLAYER_CONTEXT = 8, 9
+_COLOR_CONTEXT, _PLAYER_CONTEXT = GAME_BLOCK, GAME_BLOCK + 1
 
 
-class Network(Record):
+class Network(Struct):
     first: Annotated[Floats, 4 * FEATURES, FIRST]
     first_bias: Annotated[Floats, 2, FIRST]
     second: Annotated[Floats, 2 * FIRST, SECOND]
@@ -33,7 +31,7 @@ class Network(Record):
     last_bias: Float32
 
 
-class Activations(Record):
+class Activations(Struct):
     features: Annotated[Floats, BLOCKS, FEATURES]
     summed: Annotated[Floats, BLOCKS, FEATURES]  # the features that `sums` stands for
     sums: Annotated[Floats, BLOCKS + 1, FIRST]
@@ -55,13 +53,13 @@ def restart(activations: Activations, network: Network) -> None:
 @inlined
 def _update(activations: Activations, network: Network, block: int, matrix: int, target: int) -> None:
     """Neighbouring positions share most features, so only those that changed touch the first layer."""
-    changed = differing(row(activations.features, block), row(activations.summed, block))
-    if changed:
-        sums = row(activations.sums, target)
-        for i in members(changed):
-            change = activations.features[block, i] - activations.summed[block, i]
-            sums = sums + row(network.first, matrix + i) * change
-        set_row(activations.sums, target, sums)
+    sums = row(activations.sums, target)
+    for start in range(0, FEATURES, SPAN):
+        now, before = span(activations.features, block, start), span(activations.summed, block, start)
+        for i in members(differing(now, before)):
+            change = activations.features[block, start + i] - activations.summed[block, start + i]
+            sums = sums + row(network.first, matrix + start + i) * change
+    set_row(activations.sums, target, sums)
 
 
 @inlined
@@ -82,13 +80,13 @@ def forward(activations: Activations, network: Network, players: int) -> float:
     for kind in range(2):
         _update(activations, network, GAME_BLOCK, _GAME_FOR_COLORS + FEATURES * kind, _COLOR_CONTEXT + kind)
     set_row(activations.summed, GAME_BLOCK, row(activations.features, GAME_BLOCK))
-    _pool(activations, 0, 0, 4)
+    _pool(activations, 0, 0, COLOR_COUNT)
     _pool(activations, 1, PLAYER_BLOCKS, players)
 
     second = row(network.second_bias, 0)
     for kind in range(2):
         for start in range(0, FIRST, SPAN):
-            for unit in members(nonzero(activations.pooled, kind, start)):
+            for unit in members(differing(span(activations.pooled, kind, start), 0)):
                 weights = row(network.second, kind * FIRST + start + unit)
                 second = second + weights * activations.pooled[kind, start + unit]
     second = maximum(second, 0)

@@ -2,16 +2,25 @@
 
 from typing import Annotated
 
-from pandemic_search.kernel.features.deck_odds import Outlook
+from pandemic_search.kernel.features.deck_odds import DeckOdds
 from pandemic_search.kernel.features.network import Activations
 from pandemic_search.kernel.jit.bits import members
-from pandemic_search.kernel.jit.compiler import Floats, Record, compiled, inlined
+from pandemic_search.kernel.jit.compiler import Floats, Struct, compiled, inlined
 from pandemic_search.kernel.jit.simd import minimum, row, set_row, total
-from pandemic_search.kernel.rules.board import ALL_CITIES, DISPATCHER, OPERATIONS_EXPERT
-from pandemic_search.kernel.rules.state import Decks, Table, of_color
+from pandemic_search.kernel.rules.board import (
+    ALL_CITIES,
+    CITY_COUNT,
+    COLOR_COUNT,
+    DISPATCHER,
+    MAX_SEATS,
+    OPERATIONS_EXPERT,
+)
+from pandemic_search.kernel.rules.state import Decks, Pieces, of_color
+
+FAR = 9  # no city is more drives than this from another
 
 
-class Threat(Record):
+class Threat(Struct):
     """One colour's dangers, with the cubes and shields that they were worked out for."""
 
     low: int
@@ -19,9 +28,12 @@ class Threat(Record):
     key: int
     now: float  # outbreaks expected before the next player acts
     soon: float  # and over the next few turns
+    fatal_now: float  # cards expected that would lose the game, over the same two spans
+    fatal_soon: float
+    overflow: float  # cubes that must be treated before the end, if no hot city is to break out
 
 
-class Cure(Record):
+class Cure(Struct):
     """One colour's way to a cure."""
 
     collector: int  # -1 once cured
@@ -31,58 +43,59 @@ class Cure(Record):
     key: int  # the collector and the sizes of hands that `odds` was worked out for
 
 
-class Survey(Record):
+class Workspace(Struct):
     activations: Activations
-    drives: Annotated[Floats, 48, 48]
-    to_station: Annotated[Floats, 48]
-    distance: Annotated[Floats, 4, 48]  # in actions, by pawn
-    danger: Annotated[Floats, 4, 48]  # by colour
-    unattended: Annotated[Floats, 48]
+    drives: Annotated[Floats, CITY_COUNT, CITY_COUNT]
+    to_station: Annotated[Floats, CITY_COUNT]
+    distance: Annotated[Floats, MAX_SEATS, CITY_COUNT]  # in actions
+    danger: Annotated[Floats, COLOR_COUNT, CITY_COUNT]  # about how many outbreaks a city will cause soon
+    all_danger: Annotated[Floats, CITY_COUNT]  # over the colours
+    unattended: Annotated[Floats, CITY_COUNT]  # what is left of that when each player has taken on a city
     decks: Decks
-    outlook: Outlook
-    threats: Annotated[list[Threat], 4]
-    cures: Annotated[list[Cure], 4]
+    deck_odds: DeckOdds
+    threats: Annotated[list[Threat], COLOR_COUNT]
+    cures: Annotated[list[Cure], COLOR_COUNT]
     stations: int  # those that `to_station` is for
-    coverage: float
+    station_distance: float  # half the mean of `to_station`
 
 
 @inlined
-def spare_cards(table: Table) -> int:
+def spare_cards(pieces: Pieces) -> int:
     cards = 0
-    for color in members(table.cured):
+    for color in members(pieces.cured):
         cards |= of_color(color)
     return cards
 
 
 @compiled
-def _map_stations(survey: Survey, stations: int) -> None:
-    nearest = row(survey.drives, 0) * 0 + 9
+def _map_stations(work: Workspace, stations: int) -> None:
+    nearest = row(work.drives, 0) * 0 + FAR
     for station in members(stations):
-        nearest = minimum(nearest, row(survey.drives, station))
-    set_row(survey.to_station, 0, nearest)
-    survey.stations, survey.coverage = stations, total(nearest) / 96
+        nearest = minimum(nearest, row(work.drives, station))
+    set_row(work.to_station, 0, nearest)
+    work.stations, work.station_distance = stations, total(nearest) / (2 * CITY_COUNT)
 
 
 @compiled
-def measure_distances(survey: Survey, table: Table) -> None:
+def measure_distances(work: Workspace, pieces: Pieces) -> None:
     """By road, shuttle and role, and by air with the cards of cured colours."""
-    decks, spare = survey.decks, spare_cards(table)
-    if table.stations != survey.stations:
-        _map_stations(survey, table.stations)
-    to_station, dispatcher = row(survey.to_station, 0), -1
+    decks, spare = work.decks, spare_cards(pieces)
+    if pieces.stations != work.stations:
+        _map_stations(work, pieces.stations)
+    to_station, dispatcher = row(work.to_station, 0), -1
     for player in range(decks.players):
-        here, hand = table.at[player], table.hands[player]
-        distance = minimum(row(survey.drives, here), to_station + (survey.to_station[here] + 1))
+        here, hand = pieces.at[player], pieces.hands[player]
+        distance = minimum(row(work.drives, here), to_station + (work.to_station[here] + 1))
         for card in members(hand & spare):
-            distance = minimum(distance, row(survey.drives, card) + 1)
-            distance = minimum(distance, survey.drives[here, card] + 1)
+            distance = minimum(distance, row(work.drives, card) + 1)
+            distance = minimum(distance, work.drives[here, card] + 1)
         if decks.roles[player] == OPERATIONS_EXPERT and hand & ALL_CITIES and not decks.first_edition:
-            distance = minimum(distance, min(survey.to_station[here], 1) + (1 if hand & spare else 2))
+            distance = minimum(distance, min(work.to_station[here], 1) + (1 if hand & spare else 2))
         elif decks.roles[player] == DISPATCHER:
             dispatcher = player
-        set_row(survey.distance, player, distance)
+        set_row(work.distance, player, distance)
     if dispatcher >= 0:
-        distance = row(survey.distance, dispatcher)
+        distance = row(work.distance, dispatcher)
         for player in range(decks.players):
-            distance = minimum(distance, row(survey.drives, table.at[player]) + 1)
-        set_row(survey.distance, dispatcher, distance)
+            distance = minimum(distance, row(work.drives, pieces.at[player]) + 1)
+        set_row(work.distance, dispatcher, distance)

@@ -1,1 +1,1 @@
-"""Compiles annotated Python with Numba: records, bit masks, vectors and the cache on disk."""
+"""Compiles annotated Python with Numba: structs, bit masks, vectors and the cache on disk."""

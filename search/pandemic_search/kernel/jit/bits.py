@@ -57,7 +57,7 @@ def stride(_: Any, start: Any, step: Any, steps: Any) -> Any:
 
 @typed(intrinsic, type(None))
 def copy(_: Any, target: Any, source: Any) -> Any:
-    """Overwrites one record with another of its kind."""
+    """Overwrites one struct with another of its kind."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cgutils.raw_memmove(builder, args[0], args[1], WORD(target.size), 1)

@@ -1,6 +1,6 @@
 """Compiles annotated Python with Numba.
 
-A `Record` subclass declares a C-like struct. Records are passed by reference and live in memory that Python
+A `Struct` subclass declares a C-like struct. Structs are passed by reference and live in memory that Python
 allocated, so compiled code allocates nothing and counts no references. A function is compiled once, for the
 types in its annotations, when a caller first needs it.
 """
@@ -35,11 +35,11 @@ _GRIDS: dict[Any, Any] = {Floats: np.float32, Doubles: np.float64}
 _OPTIONS = {"_nrt": False, "nogil": True, "fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-class Record:
-    """Fields are scalars, records, or arrays: `Annotated[list[int], 4]`, `Annotated[Floats, 4, 48]`."""
+class Struct:
+    """Fields are scalars, structs, or arrays: `Annotated[list[int], 4]`, `Annotated[Floats, 4, 48]`."""
 
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Struct)
 
 
 @cache
@@ -64,8 +64,8 @@ def dtype_of(kind: Any) -> Any:
     return np.dtype(cast(Any, {**layout, "itemsize": size + -size % widest}), align=True)
 
 
-def allocate_many(kind: type[Record], count: int) -> NDArray[np.void]:
-    """Zeroed records in a row, starting on a cache line."""
+def allocate_many(kind: type[Struct], count: int) -> NDArray[np.void]:
+    """Zeroed structs in a row, starting on a cache line."""
     dtype: np.dtype[np.void] = dtype_of(cast(Any, kind))
     room = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
     start = -room.ctypes.data % _CACHE_LINE
@@ -73,13 +73,13 @@ def allocate_many(kind: type[Record], count: int) -> NDArray[np.void]:
 
 
 def allocate(kind: type[R]) -> R:
-    """One zeroed record. Python reads and writes its fields through `fields`."""
+    """One zeroed struct. Python reads and writes its fields through `fields`."""
     return cast(R, allocate_many(kind, 1)[0])
 
 
-def fields(record: Record) -> Any:
-    """The NumPy view of a record, indexed by field name."""
-    return record
+def fields(struct: Struct) -> Any:
+    """The NumPy view of a struct, indexed by field name."""
+    return struct
 
 
 def _numba_type(kind: Any) -> Any:
@@ -158,19 +158,19 @@ def _load(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
-_record_type = cache(numba.from_dtype)
+_struct_type = cache(numba.from_dtype)
 
 
-class _RawRecord:
-    """A record's own bytes, as an argument.
+class _RawStruct:
+    """A struct's own bytes, as an argument.
 
-    Numba finds a record through its `data`, for which NumPy first spells out the whole layout. For a worker
+    Numba finds a struct through its `data`, for which NumPy first spells out the whole layout. For a worker
     that takes half a millisecond of every call, with the GIL held.
     """
 
-    def __init__(self, record: np.void) -> None:
-        self._numba_type_ = _record_type(record.dtype)
-        self.data = np.asarray(record).reshape(1).view(np.uint8)
+    def __init__(self, struct: np.void) -> None:
+        self._numba_type_ = _struct_type(struct.dtype)
+        self.data = np.asarray(struct).reshape(1).view(np.uint8)
 
 
 def entry(function: Callable[P, T]) -> Callable[..., T]:
@@ -183,7 +183,7 @@ def entry(function: Callable[P, T]) -> Callable[..., T]:
         if not loaded:
             with global_compiler_lock:
                 loaded.append(loaded[0] if loaded else _load(function))
-        passed = (_RawRecord(value) if isinstance(value, np.void) else value for value in arguments)
+        passed = (_RawStruct(value) if isinstance(value, np.void) else value for value in arguments)
         return cast(T, loaded[0](*passed))
 
     return call

@@ -1,6 +1,6 @@
 """Explicit vectors of 32-bit floats, which LLVM fits to whatever registers the CPU has.
 
-A vector is one whole row of a record's `Floats` field, and takes its width from that field.
+A vector is one whole row of a struct's `Floats` field, and takes its width from that field.
 """
 
 import operator
@@ -91,17 +91,21 @@ def set_row(_: Any, matrix: Any, index: Any, vector: Any) -> Any:
 
 
 @typed(intrinsic, type(None))
-def put(_: Any, matrix: Any, index: Any, column: Any, numbers: Any) -> Any:
-    """Writes a tuple of numbers and truth values into a row, from this column on."""
+def put(_: Any, matrix: Any, index: Any, columns: Any, numbers: Any) -> Any:
+    """Writes a tuple of numbers and truth values into a run of a row's columns, which must be as long."""
+    if len(columns) != len(numbers):
+        raise TypeError(f"{len(numbers)} numbers for {len(columns)} columns")
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        start = builder.gep(_row_start(context, builder, matrix, *args[:2]), [args[2]])
+        start = builder.gep(
+            _row_start(context, builder, matrix, *args[:2]), [builder.extract_value(args[2], 0)]
+        )
         for i, kind in enumerate(numbers):
             number = context.cast(builder, builder.extract_value(args[3], i), kind, types.float32)
             builder.store(number, builder.gep(start, [WORD(i)]))
         return context.get_dummy_value()
 
-    return types.void(matrix, types.int64, types.int64, numbers), emit
+    return types.void(matrix, types.int64, columns, numbers), emit
 
 
 def _larger(builder: Any, first: Any, second: Any) -> Any:
@@ -167,19 +171,16 @@ def differing(_: Any, vector: Any, other: Any) -> Any:
     return types.int64(vector, other), _true_lanes("!=")
 
 
-@typed(intrinsic, int)
-def nonzero(_: Any, matrix: Any, index: Any, column: Any) -> Any:
-    """For rows too wide for one mask: which of the SPAN numbers from this column on are not zero."""
+@typed(intrinsic, Vector)
+def span(_: Any, matrix: Any, index: Any, column: Any) -> Any:
+    """Loads SPAN numbers of a row from this column on, for rows too wide for one mask."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         start = builder.gep(_row_start(context, builder, matrix, *args[:2]), [args[2]])
-        span = builder.load(
-            builder.bitcast(start, ir.ArrayType(_CHUNK, SPAN // _LANES).as_pointer()), align=4
-        )
-        compare = types.int64(_Vector(SPAN), types.int64)
-        return _true_lanes("!=")(context, builder, compare, (span, WORD(0)))
+        chunks = ir.ArrayType(_CHUNK, SPAN // _LANES)
+        return builder.load(builder.bitcast(start, chunks.as_pointer()), align=4)
 
-    return types.int64(matrix, types.int64, types.int64), emit
+    return _Vector(SPAN)(matrix, types.int64, types.int64), emit
 
 
 def _define(symbol: Any, combine: _LaneWise) -> None:

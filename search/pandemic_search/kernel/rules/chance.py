@@ -9,9 +9,16 @@ import math
 
 import numpy as np
 
+from pandemic_data.model.board import (
+    ACTIONS_PER_TURN,
+    CUBES_PER_COLOR,
+    FORECAST_CARDS,
+    MAX_CUBES,
+    MAX_OUTBREAKS,
+)
 from pandemic_search.kernel.jit.bits import count, lowest, members, mix, stride
 from pandemic_search.kernel.jit.compiler import compiled, inlined
-from pandemic_search.kernel.rules.board import LINKS, RATES
+from pandemic_search.kernel.rules.board import CITIES_PER_COLOR, LINKS, MAX_EPIDEMICS, RATES
 from pandemic_search.kernel.rules.state import (
     ACTIONS,
     EPIDEMIC_CARD,
@@ -30,6 +37,7 @@ from pandemic_search.kernel.rules.state import (
 
 # Where each kind of card starts among a turn's rolls.
 _EPIDEMIC_ROLL, _PLAYER_ROLLS, _FLIP_ROLLS, _BOTTOM_ROLLS, _FORECAST_ROLLS = 0, 1, 3, 7, 9
+# A roll moves on by the square root of its prime at each sample. The order of the primes was just chosen.
 _PRIMES = (5, 2, 3, 7, 11, 13, 19, 23, 29, 31, 41, 43, 47, 53, 59)
 _STRIDES = np.array([math.isqrt(prime << 126) % 2**64 for prime in _PRIMES], np.uint64).view(np.int64)
 
@@ -78,15 +86,15 @@ def stack(decks: Decks, cities: int) -> None:
 @compiled
 def infect(game: Game, city: int, number: int) -> None:
     """Resolves one infection card, with its chain of outbreaks."""
-    table, decks, color = game.table, game.decks, city // 12
+    pieces, decks, color = game.pieces, game.decks, city // CITIES_PER_COLOR
     decks.discards |= 1 << city
-    closed = shielded(table, decks, color)
+    closed = shielded(pieces, decks, color)
     struck, bursting = 1 << city, 0
     while True:
         for target in members(struck & ~closed):
-            wanted = cubes(table, color, target) + number
-            set_cubes(table, color, target, min(wanted, 3))
-            if wanted > 3:
+            wanted = cubes(pieces, color, target) + number
+            set_cubes(pieces, color, target, min(wanted, MAX_CUBES))
+            if wanted > MAX_CUBES:
                 closed |= 1 << target
                 bursting |= 1 << target
         if not bursting:
@@ -94,7 +102,7 @@ def infect(game: Game, city: int, number: int) -> None:
         decks.outbreaks += 1
         struck, number = LINKS[lowest(bursting)], 1
         bursting &= bursting - 1
-    if decks.outbreaks >= 8 or cubes_out(table, color) > 24:
+    if decks.outbreaks >= MAX_OUTBREAKS or cubes_out(pieces, color) > CUBES_PER_COLOR:
         decks.phase = LOST
 
 
@@ -120,24 +128,23 @@ def draw(game: Game) -> None:
             if decks.unseen:
                 card = pick(decks.unseen, _roll(game, _PLAYER_ROLLS + i))
                 decks.unseen ^= 1 << card
-                game.table.hands[decks.turn] |= 1 << card
+                game.pieces.hands[decks.turn] |= 1 << card
     decks.actions_left = 0
     decks.flips_left = RATES[decks.epidemics_drawn]
     decks.phase = EPIDEMIC_CARD if decks.epidemics_pending else INFECT
 
 
 @compiled
-def strike(game: Game) -> None:
+def infect_bottom_card(game: Game) -> None:
     """An epidemic's Increase and Infect."""
     decks = game.decks
     decks.epidemics_pending -= 1
-    decks.epidemics_drawn = min(decks.epidemics_drawn + 1, 6)
+    decks.epidemics_drawn = min(decks.epidemics_drawn + 1, MAX_EPIDEMICS)
     decks.flips_left = RATES[decks.epidemics_drawn]
     decks.phase = INTENSIFY
     if decks.layer_count:
-        infect(
-            game, take_infection_card(decks, 0, _roll(game, _BOTTOM_ROLLS + (decks.epidemics_pending & 1))), 3
-        )
+        roll = _roll(game, _BOTTOM_ROLLS + (decks.epidemics_pending & 1))
+        infect(game, take_infection_card(decks, 0, roll), MAX_CUBES)
 
 
 @compiled
@@ -156,27 +163,26 @@ def infect_cities(game: Game) -> None:
         decks.quiet_night = decks.flips_left = 0
     for flip in range(decks.flips_left):
         if decks.layer_count:
-            infect(
-                game, take_infection_card(decks, decks.layer_count - 1, _roll(game, _FLIP_ROLLS + flip)), 1
-            )
+            roll = _roll(game, _FLIP_ROLLS + flip)
+            infect(game, take_infection_card(decks, decks.layer_count - 1, roll), 1)
         if decks.phase == LOST:
             return
-    decks.flips_left = decks.flips_done = game.table.flown = 0
+    decks.flips_left = decks.flips_done = game.pieces.flown = 0
     decks.turn = (decks.turn + 1) % decks.players
-    decks.phase, decks.actions_left = ACTIONS, 4
+    decks.phase, decks.actions_left = ACTIONS, ACTIONS_PER_TURN
     reseed(game, 0)
 
 
 @compiled
 def resolve_forecast(game: Game) -> None:
     """Turns up the six cards and puts those with most cubes lowest: a rule of thumb for sampled futures."""
-    table, decks, seen = game.table, game.decks, 0
-    for i in range(6):
+    pieces, decks, seen = game.pieces, game.decks, 0
+    for i in range(FORECAST_CARDS):
         if decks.layer_count:
             seen |= 1 << take_infection_card(decks, decks.layer_count - 1, _roll(game, _FORECAST_ROLLS + i))
-    for harm in range(3, -2, -1):
+    for harm in range(MAX_CUBES, -2, -1):
         for city in members(seen):
-            safe = has(shielded(table, decks, city // 12), city)
-            if harm == (-1 if safe else cubes(table, city // 12, city)):
+            safe = has(shielded(pieces, decks, city // CITIES_PER_COLOR), city)
+            if harm == (-1 if safe else cubes(pieces, city // CITIES_PER_COLOR, city)):
                 stack(decks, 1 << city)
     decks.forecasting = 0

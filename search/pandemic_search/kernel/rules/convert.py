@@ -9,7 +9,7 @@ from pandemic_data.model.board import CITIES, COLOR_INDEX, COLORS, Card, City, E
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.kernel.jit.compiler import allocate, fields
 from pandemic_search.kernel.rules import moves, state
-from pandemic_search.kernel.rules.board import AIRLIFT, NOWHERE
+from pandemic_search.kernel.rules.board import AIRLIFT, CITIES_PER_COLOR, NOWHERE
 from pandemic_search.kernel.rules.state import Game
 
 CARDS: tuple[Card, ...] = (*CITIES, *Event)
@@ -39,16 +39,16 @@ def mask(cards: Iterable[str]) -> int:
 def to_game(position: Position, secret: int = 0) -> Game:
     """The position must have no unknown card; `secret` marks those in hand that stand in for one."""
     game = allocate(Game)
-    table, decks, players = fields(game)["table"], fields(game)["decks"], position.players
+    pieces, decks, players = fields(game)["pieces"], fields(game)["decks"], position.players
     cubes = np.frombuffer(position.cubes.counts, np.uint8).reshape(len(COLORS), -1)
-    table["low"], table["high"] = (cubes & 1) @ _CITY_BITS, (cubes >> 1) @ _CITY_BITS
-    table["hands"][: len(players)] = [mask(player.hand) for player in players]
-    table["at"][: len(players)] = [NUMBER[player.city] for player in players]
-    table["stations"] = mask(position.stations)
-    table["cured"] = sum(1 << COLOR_INDEX[color] for color in position.cured)
-    table["discarded_events"] = mask(position.player_discard) >> AIRLIFT
-    table["stored"] = sum(NUMBER[player.stored] for player in players if player.stored)
-    table["flown"] = position.operations_flight_used
+    pieces["low"], pieces["high"] = (cubes & 1) @ _CITY_BITS, (cubes >> 1) @ _CITY_BITS
+    pieces["hands"][: len(players)] = [mask(player.hand) for player in players]
+    pieces["at"][: len(players)] = [NUMBER[player.city] for player in players]
+    pieces["stations"] = mask(position.stations)
+    pieces["cured"] = sum(1 << COLOR_INDEX[color] for color in position.cured)
+    pieces["discarded_events"] = mask(position.player_discard) >> AIRLIFT
+    pieces["stored"] = sum(NUMBER[player.stored] for player in players if player.stored)
+    pieces["flown"] = position.operations_flight_used
 
     forecasting = position.phase is Phase.FORECAST
     phase = position.interrupted_phase if forecasting else position.phase
@@ -69,7 +69,7 @@ def to_game(position: Position, secret: int = 0) -> Game:
 
 
 def to_move(packed: int) -> plain.Move:
-    kind, who, place, card = packed & 0xFF, packed >> 8 & 3, packed >> 16 & 0xFF, packed >> 24
+    kind, who, place, card = packed & 0xFF, packed >> 8 & 0xFF, packed >> 16 & 0xFF, packed >> 24
     city = CITIES[place]
     if kind <= moves.CHARTER:
         return _PAWN_MOVES[kind](who, city)
@@ -83,7 +83,9 @@ def to_move(packed: int) -> plain.Move:
         case moves.GIVE | moves.TAKE:
             return (plain.Give if kind == moves.GIVE else plain.Take)(who, CITIES[card])
         case moves.CURE:
-            return plain.Cure(tuple(CITIES[12 * who + i] for i in range(12) if card >> i & 1))
+            return plain.Cure(
+                tuple(city for i, city in enumerate(CITIES) if card << CITIES_PER_COLOR * who >> i & 1)
+            )
         case moves.STORE:
             return plain.Store(Event(CARDS[card]))
         case moves.DISCARD:
@@ -108,8 +110,8 @@ def to_packed(move: plain.Move) -> int:
     city = NUMBER[words.get("to") or words.get("city") or CITIES[0]]
     card = NUMBER[words.get("card") or words.get("remove") or CITIES[0]]
     if isinstance(move, plain.Cure):
-        who = NUMBER[move.cards[0]] // 12
-        card = mask(move.cards) >> 12 * who
+        who = NUMBER[move.cards[0]] // CITIES_PER_COLOR
+        card = mask(move.cards) >> CITIES_PER_COLOR * who
     elif isinstance(move, plain.Build | plain.GovernmentGrant) and move.remove is None:
         card = NOWHERE
     return int(_KINDS.index(type(move)) | who << 8 | city << 16 | card << 24)

@@ -2,11 +2,14 @@
 
 from typing import Annotated
 
+from pandemic_data.model.board import MAX_STATIONS
 from pandemic_search.kernel.jit.bits import count, members
-from pandemic_search.kernel.jit.compiler import Int32, Record, compiled, inlined
+from pandemic_search.kernel.jit.compiler import Int32, Struct, compiled, inlined
 from pandemic_search.kernel.rules.board import (
     AIRLIFT,
     ALL_CITIES,
+    CITIES_PER_COLOR,
+    COLOR_COUNT,
     DISPATCHER,
     FORECAST,
     GOVERNMENT_GRANT,
@@ -40,12 +43,12 @@ from pandemic_search.kernel.rules.moves import (
     TREAT,
     pack,
 )
-from pandemic_search.kernel.rules.state import Decks, Table, cubes, cure_size, events_held, has, over_limit
+from pandemic_search.kernel.rules.state import Decks, Pieces, cubes, cure_size, events_held, has, over_limit
 
-MAX_MOVES = 2048
+MAX_MOVES = 2048  # five pawns, every event and all six stations built come to under 1,000
 
 
-class MoveList(Record):
+class MoveList(Struct):
     moves: Annotated[list[int], MAX_MOVES]
     size: Int32
 
@@ -63,52 +66,52 @@ def _add_each(out: MoveList, kind: int, who: int, cities: int, card: int) -> Non
 
 
 @compiled
-def _add_stations(out: MoveList, table: Table, kind: int, cities: int) -> None:
-    for given_up in members(table.stations if count(table.stations) >= 6 else 1 << NOWHERE):
-        _add_each(out, kind, 0, cities & ~table.stations, given_up)
+def _add_stations(out: MoveList, pieces: Pieces, kind: int, cities: int) -> None:
+    for given_up in members(pieces.stations if count(pieces.stations) >= MAX_STATIONS else 1 << NOWHERE):
+        _add_each(out, kind, 0, cities & ~pieces.stations, given_up)
 
 
 @inlined
-def playable_events(table: Table, decks: Decks) -> int:
-    return events_held(table) & ~decks.secret
+def playable_events(pieces: Pieces, decks: Decks) -> int:
+    return events_held(pieces) & ~decks.secret
 
 
 @compiled
-def list_free_travel(out: MoveList, table: Table, decks: Decks, pawn: int) -> None:
+def list_free_travel(out: MoveList, pieces: Pieces, decks: Decks, pawn: int) -> None:
     """The moves of one pawn that cost no card."""
-    here = table.at[pawn]
+    here = pieces.at[pawn]
     _add_each(out, DRIVE, pawn, LINKS[here], 0)
-    if has(table.stations, here):
-        _add_each(out, SHUTTLE, pawn, table.stations ^ 1 << here, 0)
+    if has(pieces.stations, here):
+        _add_each(out, SHUTTLE, pawn, pieces.stations ^ 1 << here, 0)
     if decks.roles[decks.turn] == DISPATCHER:
         company = 0
         for other in range(decks.players):
-            company |= 1 << table.at[other]
+            company |= 1 << pieces.at[other]
         _add_each(out, JOIN, pawn, company ^ 1 << here, 0)
 
 
 @compiled
-def list_flights(out: MoveList, table: Table, decks: Decks, pawn: int, direct: int, charter: int) -> None:
+def list_flights(out: MoveList, pieces: Pieces, decks: Decks, pawn: int, direct: int, charter: int) -> None:
     """One pawn's direct and charter flights, each to its own set of destinations."""
-    here, hand = table.at[pawn], table.hands[decks.turn] & ALL_CITIES & ~decks.secret
+    here, hand = pieces.at[pawn], pieces.hands[decks.turn] & ALL_CITIES & ~decks.secret
     _add_each(out, DIRECT, pawn, hand & direct & ~(1 << here), 0)
     if has(hand, here):
         _add_each(out, CHARTER, pawn, charter & ~(1 << here), 0)
 
 
 @inlined
-def operations_fares(table: Table, decks: Decks) -> int:
+def operations_fares(pieces: Pieces, decks: Decks) -> int:
     """The cards that could pay for the Operations Expert's flight now."""
     me = decks.turn
-    if decks.roles[me] != OPERATIONS_EXPERT or decks.first_edition or table.flown:
+    if decks.roles[me] != OPERATIONS_EXPERT or decks.first_edition or pieces.flown:
         return 0
-    return table.hands[me] & ALL_CITIES & ~decks.secret if has(table.stations, table.at[me]) else 0
+    return pieces.hands[me] & ALL_CITIES & ~decks.secret if has(pieces.stations, pieces.at[me]) else 0
 
 
 @compiled
-def list_operations_flights(out: MoveList, table: Table, decks: Decks, fares: int, cities: int) -> None:
+def list_operations_flights(out: MoveList, pieces: Pieces, decks: Decks, fares: int, cities: int) -> None:
     for card in members(fares):
-        _add_each(out, OPERATIONS_FLIGHT, 0, cities & ~(1 << table.at[decks.turn]), card)
+        _add_each(out, OPERATIONS_FLIGHT, 0, cities & ~(1 << pieces.at[decks.turn]), card)
 
 
 @compiled
@@ -121,53 +124,57 @@ def _list_cures(out: MoveList, color: int, cards: int, size: int) -> None:
 
 
 @compiled
-def list_local_actions(out: MoveList, table: Table, decks: Decks) -> None:
+def list_local_actions(out: MoveList, pieces: Pieces, decks: Decks) -> None:
     """The actions that move no pawn."""
     me = decks.turn
-    here, role, known = table.at[me], decks.roles[me], ALL_CITIES & ~decks.secret
-    hand = table.hands[me] & known
-    for color in range(4):
-        if cubes(table, color, here):
+    here, role, known = pieces.at[me], decks.roles[me], ALL_CITIES & ~decks.secret
+    hand = pieces.hands[me] & known
+    for color in range(COLOR_COUNT):
+        if cubes(pieces, color, here):
             list_move(out, TREAT, color, 0, 0)
-        cards = hand >> 12 * color & ONE_COLOR
-        if count(cards) >= cure_size(decks, me) and has(table.stations, here) and not has(table.cured, color):
+        cards = hand >> CITIES_PER_COLOR * color & ONE_COLOR
+        if (
+            count(cards) >= cure_size(decks, me)
+            and has(pieces.stations, here)
+            and not has(pieces.cured, color)
+        ):
             _list_cures(out, color, cards, cure_size(decks, me))
     if role == OPERATIONS_EXPERT or has(hand, here):
-        _add_stations(out, table, BUILD, 1 << here)
+        _add_stations(out, pieces, BUILD, 1 << here)
     for other in range(decks.players):
-        if other != me and table.at[other] == here:
+        if other != me and pieces.at[other] == here:
             for card in members(hand if role == RESEARCHER else hand & 1 << here):
                 list_move(out, GIVE, other, 0, card)
-            theirs = table.hands[other] & known
+            theirs = pieces.hands[other] & known
             for card in members(theirs if decks.roles[other] == RESEARCHER else theirs & 1 << here):
                 list_move(out, TAKE, other, 0, card)
-    if role == PLANNER and not table.stored:
-        for event in members(table.discarded_events):
+    if role == PLANNER and not pieces.stored:
+        for event in members(pieces.discarded_events):
             list_move(out, STORE, 0, 0, AIRLIFT + event)
 
 
 @compiled
-def list_discards(out: MoveList, table: Table, decks: Decks, player: int, cards: int) -> None:
-    for card in members(table.hands[player] & cards & ~decks.secret):
+def list_discards(out: MoveList, pieces: Pieces, decks: Decks, player: int, cards: int) -> None:
+    for card in members(pieces.hands[player] & cards & ~decks.secret):
         list_move(out, DISCARD, player, 0, card)
 
 
 @compiled
-def list_airlifts(out: MoveList, table: Table, decks: Decks, pawn: int, cities: int) -> None:
-    if has(playable_events(table, decks), AIRLIFT):
-        _add_each(out, PLAY_AIRLIFT, pawn, cities & ~(1 << table.at[pawn]), 0)
+def list_airlifts(out: MoveList, pieces: Pieces, decks: Decks, pawn: int, cities: int) -> None:
+    if has(playable_events(pieces, decks), AIRLIFT):
+        _add_each(out, PLAY_AIRLIFT, pawn, cities & ~(1 << pieces.at[pawn]), 0)
 
 
 @compiled
-def list_grants(out: MoveList, table: Table, decks: Decks, cities: int) -> None:
-    if has(playable_events(table, decks), GOVERNMENT_GRANT):
-        _add_stations(out, table, PLAY_GRANT, cities)
+def list_grants(out: MoveList, pieces: Pieces, decks: Decks, cities: int) -> None:
+    if has(playable_events(pieces, decks), GOVERNMENT_GRANT):
+        _add_stations(out, pieces, PLAY_GRANT, cities)
 
 
 @compiled
-def list_infection_events(out: MoveList, table: Table, decks: Decks, events: int) -> None:
+def list_infection_events(out: MoveList, pieces: Pieces, decks: Decks, events: int) -> None:
     """Those of these events that work on the infection cards."""
-    events &= playable_events(table, decks)
+    events &= playable_events(pieces, decks)
     if has(events, ONE_QUIET_NIGHT) and not decks.quiet_night:
         list_move(out, PLAY_QUIET_NIGHT, 0, 0, 0)
     if has(events, FORECAST):
@@ -177,18 +184,18 @@ def list_infection_events(out: MoveList, table: Table, decks: Decks, events: int
 
 
 @compiled
-def list_table_moves(out: MoveList, table: Table, decks: Decks, may_act: bool, cities: int) -> None:
+def list_piece_moves(out: MoveList, pieces: Pieces, decks: Decks, may_act: bool, cities: int) -> None:
     """Every move that leaves the infection cards alone. One that could go anywhere goes to these cities."""
-    crowded = over_limit(table)
+    crowded = over_limit(pieces)
     if crowded >= 0:
-        list_discards(out, table, decks, crowded, -1)
+        list_discards(out, pieces, decks, crowded, -1)
     elif may_act:
-        list_local_actions(out, table, decks)
+        list_local_actions(out, pieces, decks)
         for pawn in range(decks.players):
             if pawn == decks.turn or decks.roles[decks.turn] == DISPATCHER:
-                list_free_travel(out, table, decks, pawn)
-                list_flights(out, table, decks, pawn, ALL_CITIES, cities)
-        list_operations_flights(out, table, decks, operations_fares(table, decks), cities)
+                list_free_travel(out, pieces, decks, pawn)
+                list_flights(out, pieces, decks, pawn, ALL_CITIES, cities)
+        list_operations_flights(out, pieces, decks, operations_fares(pieces, decks), cities)
     for pawn in range(decks.players):
-        list_airlifts(out, table, decks, pawn, cities)
-    list_grants(out, table, decks, cities)
+        list_airlifts(out, pieces, decks, pawn, cities)
+    list_grants(out, pieces, decks, cities)

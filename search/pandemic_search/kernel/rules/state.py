@@ -2,12 +2,19 @@
 
 from typing import Annotated
 
+from pandemic_data.model.board import HAND_LIMIT
 from pandemic_search.kernel.jit.bits import count, members, mix
-from pandemic_search.kernel.jit.compiler import Int8, Record, inlined
+from pandemic_search.kernel.jit.compiler import Int8, Struct, inlined
 from pandemic_search.kernel.rules.board import (
     ALL_CITIES,
     ALL_EVENTS,
+    CITIES_PER_COLOR,
+    CITY_COUNT,
+    COLOR_COUNT,
+    CURE_CARDS,
     LINKS,
+    MAX_EPIDEMICS,
+    MAX_SEATS,
     MEDIC,
     ONE_COLOR,
     QUARANTINE_SPECIALIST,
@@ -16,25 +23,25 @@ from pandemic_search.kernel.rules.board import (
 
 # What comes next. ACTIONS with no action left is the moment before the draw.
 ACTIONS, EPIDEMIC_CARD, INTENSIFY, INFECT, LOST = range(5)
-MAX_LAYERS = 48
-MAX_PILES = 6
+MAX_LAYERS = CITY_COUNT
+MAX_PILES = MAX_EPIDEMICS
 
 
-class Table(Record):
+class Pieces(Struct):
     """All that a turn's actions can change. A city holds `low + 2 * high` cubes of a colour."""
 
-    low: Annotated[list[int], 4]
-    high: Annotated[list[int], 4]
-    hands: Annotated[list[int], 4]
+    low: Annotated[list[int], COLOR_COUNT]
+    high: Annotated[list[int], COLOR_COUNT]
+    hands: Annotated[list[int], MAX_SEATS]
     stations: int
-    at: Annotated[list[Int8], 4]
+    at: Annotated[list[Int8], MAX_SEATS]
     cured: Int8
     discarded_events: Int8
     stored: Int8  # the Contingency Planner's card, or 0
     flown: Int8  # the Operations Expert's flight is used
 
 
-class Decks(Record):
+class Decks(Struct):
     """All that stays the same during a turn's actions."""
 
     unseen: int  # player cards
@@ -49,7 +56,7 @@ class Decks(Record):
     epidemics_pending: Int8
     outbreaks: Int8
     players: Int8
-    roles: Annotated[list[Int8], 4]
+    roles: Annotated[list[Int8], MAX_SEATS]
     first_edition: Int8
     turn: Int8
     phase: Int8
@@ -60,8 +67,8 @@ class Decks(Record):
     forecasting: Int8  # the card is played, and the six are still to be seen
 
 
-class Game(Record):
-    table: Table
+class Game(Struct):
+    pieces: Pieces
     decks: Decks
     seed: int  # with `sample`, decides every card still to be drawn
     sample: int
@@ -74,45 +81,48 @@ def has(cards: int, card: int) -> bool:
 
 @inlined
 def of_color(color: int) -> int:
-    return ONE_COLOR << 12 * color
+    return ONE_COLOR << CITIES_PER_COLOR * color
 
 
 @inlined
-def cubes(table: Table, color: int, city: int) -> int:
-    return (table.low[color] >> city & 1) + 2 * (table.high[color] >> city & 1)
+def cubes(pieces: Pieces, color: int, city: int) -> int:
+    return (pieces.low[color] >> city & 1) + 2 * (pieces.high[color] >> city & 1)
 
 
 @inlined
-def cubes_out(table: Table, color: int) -> int:
-    return count(table.low[color]) + 2 * count(table.high[color])
+def cubes_out(pieces: Pieces, color: int) -> int:
+    return count(pieces.low[color]) + 2 * count(pieces.high[color])
 
 
 @inlined
-def set_cubes(table: Table, color: int, city: int, number: int) -> None:
-    table.low[color] = table.low[color] & ~(1 << city) | (number & 1) << city
-    table.high[color] = table.high[color] & ~(1 << city) | (number >> 1) << city
+def set_cubes(pieces: Pieces, color: int, city: int, number: int) -> None:
+    pieces.low[color] = pieces.low[color] & ~(1 << city) | (number & 1) << city
+    pieces.high[color] = pieces.high[color] & ~(1 << city) | (number >> 1) << city
 
 
 @inlined
-def cards_held(table: Table) -> int:
-    return table.hands[0] | table.hands[1] | table.hands[2] | table.hands[3]
+def cards_held(pieces: Pieces) -> int:
+    cards = 0
+    for player in range(MAX_SEATS):
+        cards |= pieces.hands[player]
+    return cards
 
 
 @inlined
-def events_held(table: Table) -> int:
-    return (cards_held(table) | 1 << table.stored) & ALL_EVENTS
+def events_held(pieces: Pieces) -> int:
+    return (cards_held(pieces) | 1 << pieces.stored) & ALL_EVENTS
 
 
 @inlined
 def cure_size(decks: Decks, player: int) -> int:
-    return 4 if decks.roles[player] == SCIENTIST else 5
+    return CURE_CARDS - (decks.roles[player] == SCIENTIST)
 
 
 @inlined
-def over_limit(table: Table) -> int:
+def over_limit(pieces: Pieces) -> int:
     """The first player with more than seven cards, or -1."""
-    for player in range(4):
-        if count(table.hands[player]) > 7:
+    for player in range(MAX_SEATS):
+        if count(pieces.hands[player]) > HAND_LIMIT:
             return player
     return -1
 
@@ -126,33 +136,34 @@ def cards_left(decks: Decks) -> int:
 
 
 @inlined
-def shielded(table: Table, decks: Decks, color: int) -> int:
+def shielded(pieces: Pieces, decks: Decks, color: int) -> int:
     """The cities that take no cubes of this colour."""
-    cured = has(table.cured, color)
-    if cured and not table.low[color] | table.high[color]:
+    cured = has(pieces.cured, color)
+    if cured and not pieces.low[color] | pieces.high[color]:
         return ALL_CITIES
     cities = 0
     for player in range(decks.players):
         if decks.roles[player] == QUARANTINE_SPECIALIST:
-            cities |= 1 << table.at[player] | LINKS[table.at[player]]
+            cities |= 1 << pieces.at[player] | LINKS[pieces.at[player]]
         elif cured and decks.roles[player] == MEDIC:
-            cities |= 1 << table.at[player]
+            cities |= 1 << pieces.at[player]
     return cities
 
 
 @inlined
-def medic_clears(table: Table, decks: Decks) -> None:
+def medic_clears(pieces: Pieces, decks: Decks) -> None:
     for player in range(decks.players):
         if decks.roles[player] == MEDIC:
-            for color in members(table.cured):
-                set_cubes(table, color, table.at[player], 0)
+            for color in members(pieces.cured):
+                set_cubes(pieces, color, pieces.at[player], 0)
 
 
 @inlined
-def fingerprint(table: Table) -> int:
-    small = table.cured | table.discarded_events << 4 | table.stored << 9 | table.flown << 15
+def fingerprint(pieces: Pieces) -> int:
+    small = pieces.cured | pieces.discarded_events << 4 | pieces.stored << 9 | pieces.flown << 15
     key = 0
-    for i in range(4):
-        small = small << 6 | table.at[i]
-        key ^= mix(mix(table.low[i], table.high[i] + (i << 56)), table.hands[i])
-    return key ^ mix(table.stations, small)
+    for i in range(COLOR_COUNT):
+        small = small << 6 | pieces.at[i]
+        key ^= mix(mix(pieces.low[i], pieces.high[i] + (i << 56)), pieces.hands[i])
+    key ^= mix(pieces.stations, small | pieces.at[COLOR_COUNT] << 40)
+    return mix(key, pieces.hands[COLOR_COUNT]) if pieces.hands[COLOR_COUNT] else key

@@ -9,10 +9,10 @@ it: dear, but small and steady.
 from typing import Annotated
 
 from pandemic_search.advice import MAX_DEPTH
-from pandemic_search.kernel.features.evaluate import appraise, chance_of
+from pandemic_search.kernel.features.evaluate import chance_of, evaluate_game
 from pandemic_search.kernel.features.network import restart
 from pandemic_search.kernel.jit.bits import copy, mix
-from pandemic_search.kernel.jit.compiler import Record, compiled, inlined
+from pandemic_search.kernel.jit.compiler import Struct, compiled, inlined
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.chance import reseed, resolve_forecast
 from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game
@@ -24,7 +24,7 @@ QUICK_SAMPLES = 16
 REPLY_WIDTH = 1
 
 
-class Probe(Record):
+class Probe(Struct):
     """One round of samples for one choice. Choices meet the same cards in the same round."""
 
     game: int  # its place among the games
@@ -37,7 +37,7 @@ class Probe(Record):
 
 @inlined
 def _decided(game: Game) -> bool:
-    return game.decks.phase == LOST or game.table.cured == ALL_CURED
+    return game.decks.phase == LOST or game.pieces.cured == ALL_CURED
 
 
 @compiled
@@ -47,10 +47,10 @@ def _next_turn(worker: Worker, game: Game) -> float:
         if game.decks.phase == ACTIONS and game.decks.actions_left:
             if game.decks.forecasting:
                 resolve_forecast(game)
-            take_turn(worker.beam, worker.judge, game, REPLY_WIDTH)
+            take_turn(worker.beam, worker.evaluator, game, REPLY_WIDTH)
         if not _decided(game):
-            finish_turn(worker.interrupts, worker.judge, game)
-    return appraise(worker.judge, game)
+            finish_turn(worker.interrupts, worker.evaluator, game)
+    return evaluate_game(worker.evaluator, game)
 
 
 @compiled
@@ -65,7 +65,7 @@ def _mean_next_turn(worker: Worker, game: Game, seed: int, first: int) -> float:
 
 @compiled
 def run_probe(worker: Worker, start: Game, probe: Probe, seed: int) -> None:
-    restart(worker.judge.survey.activations, worker.judge.network)
+    restart(worker.evaluator.work.activations, worker.evaluator.network)
     probe.terms[0] = _mean_next_turn(worker, start, mix(seed, 0), QUICK_SAMPLES * probe.round)
     game, replied = worker.game, 0.0
     copy(game, start)
@@ -78,12 +78,5 @@ def run_probe(worker: Worker, start: Game, probe: Probe, seed: int) -> None:
             probe.terms[depth] = _mean_next_turn(worker, game, mix(game.seed, 0), 0) - replied
         before = _next_turn(worker, game)
         if not _decided(game):
-            replied = chance_of(take_turn(worker.beam, worker.judge, game, REPLY_WIDTH))
+            replied = chance_of(take_turn(worker.beam, worker.evaluator, game, REPLY_WIDTH))
             probe.terms[depth] += replied - before
-
-
-@compiled
-def play_to_the_end(worker: Worker, game: Game) -> None:
-    restart(worker.judge.survey.activations, worker.judge.network)
-    while not _decided(game):
-        _next_turn(worker, game)

@@ -1,8 +1,8 @@
-"""Plays out the rest of a turn after its actions, settling discards and events by the network's word."""
+"""Plays the rest of a turn after its actions, with the discards and events that the network scores best."""
 
-from pandemic_search.kernel.features.evaluate import Judge, appraise, chance_of, evaluate, prepare
+from pandemic_search.kernel.features.evaluate import Evaluator, chance_of, evaluate, evaluate_game, prepare
 from pandemic_search.kernel.jit.bits import copy
-from pandemic_search.kernel.jit.compiler import Record, compiled
+from pandemic_search.kernel.jit.compiler import Struct, compiled
 from pandemic_search.kernel.rules.board import (
     AIRLIFT,
     ALL_CITIES,
@@ -13,11 +13,11 @@ from pandemic_search.kernel.rules.board import (
 )
 from pandemic_search.kernel.rules.chance import (
     draw,
+    infect_bottom_card,
     infect_cities,
     intensify,
     reseed,
     resolve_forecast,
-    strike,
 )
 from pandemic_search.kernel.rules.movegen import (
     MoveList,
@@ -32,7 +32,7 @@ from pandemic_search.kernel.rules.moves import (
     PLAY_QUIET_NIGHT,
     PLAY_RESILIENT,
     kind_of,
-    move_on_table,
+    move_pieces,
     play,
 )
 from pandemic_search.kernel.rules.state import (
@@ -48,10 +48,10 @@ from pandemic_search.kernel.rules.state import (
 )
 from pandemic_search.kernel.search.beam import shields, worth_visiting
 
-_FORECAST_SAMPLES = 3
+_FORECAST_SAMPLES = 3  # ways that the six cards might fall, in weighing a Forecast. Just chosen
 
 
-class Interrupts(Record):
+class Interrupts(Struct):
     options: MoveList
     trial: Game
 
@@ -59,30 +59,30 @@ class Interrupts(Record):
 @compiled
 def list_interrupts(out: MoveList, game: Game) -> None:
     """The free moves worth weighing now. An event that is as good later waits, unless a hand is full."""
-    table, decks = game.table, game.decks
+    pieces, decks = game.pieces, game.decks
     out.size = 0
     if decks.phase == INTENSIFY:
-        list_infection_events(out, table, decks, 1 << RESILIENT_POPULATION)
+        list_infection_events(out, pieces, decks, 1 << RESILIENT_POPULATION)
         return
-    crowded = over_limit(table) if decks.phase == INFECT else -1
-    hand = table.hands[crowded] if crowded >= 0 else 0
+    crowded = over_limit(pieces) if decks.phase == INFECT else -1
+    hand = pieces.hands[crowded] if crowded >= 0 else 0
     if crowded >= 0:
-        list_discards(out, table, decks, crowded, ALL_CITIES if hand & ALL_CITIES & ~decks.secret else -1)
+        list_discards(out, pieces, decks, crowded, ALL_CITIES if hand & ALL_CITIES & ~decks.secret else -1)
         events = hand
     elif decks.phase == INFECT and not decks.quiet_night:
         events = 1 << FORECAST | (not decks.flips_done) << ONE_QUIET_NIGHT
     else:
         events = 0
-    list_infection_events(out, table, decks, events)
+    list_infection_events(out, pieces, decks, events)
     for pawn in range(decks.players):
-        if has(hand, AIRLIFT) or (crowded < 0 and shields(table, decks, pawn)):
-            list_airlifts(out, table, decks, pawn, worth_visiting(table, decks))
+        if has(hand, AIRLIFT) or (crowded < 0 and shields(pieces, decks, pawn)):
+            list_airlifts(out, pieces, decks, pawn, worth_visiting(pieces, decks))
     if has(hand, GOVERNMENT_GRANT):
-        list_grants(out, table, decks, worth_visiting(table, decks))
+        list_grants(out, pieces, decks, worth_visiting(pieces, decks))
 
 
 @compiled
-def worth_after(scratch: Interrupts, judge: Judge, game: Game, move: int) -> float:
+def value_after(scratch: Interrupts, evaluator: Evaluator, game: Game, move: int) -> float:
     """The chance of winning after a free move, or NO_MOVE, with any Forecast or Intensify carried out."""
     trial = scratch.trial
     samples = _FORECAST_SAMPLES if game.decks.forecasting or kind_of(move) == PLAY_FORECAST else 1
@@ -98,37 +98,37 @@ def worth_after(scratch: Interrupts, judge: Judge, game: Game, move: int) -> flo
             resolve_forecast(trial)
         if trial.decks.phase == INTENSIFY:
             intensify(trial.decks)
-        worth += appraise(judge, trial) / samples
+        worth += evaluate_game(evaluator, trial) / samples
     return worth
 
 
 @compiled
-def _best_interrupt(scratch: Interrupts, judge: Judge, game: Game) -> int:
+def _best_interrupt(scratch: Interrupts, evaluator: Evaluator, game: Game) -> int:
     list_interrupts(scratch.options, game)
     if not scratch.options.size:
         return NO_MOVE
-    forced = game.decks.phase == INFECT and over_limit(game.table) >= 0
-    best, best_worth = NO_MOVE, -1.0 if forced else worth_after(scratch, judge, game, NO_MOVE)
+    forced = game.decks.phase == INFECT and over_limit(game.pieces) >= 0
+    best, best_worth = NO_MOVE, -1.0 if forced else value_after(scratch, evaluator, game, NO_MOVE)
     prepared = False
     for i in range(scratch.options.size):
         move = scratch.options.moves[i]
         if kind_of(move) in (PLAY_FORECAST, PLAY_QUIET_NIGHT, PLAY_RESILIENT):
-            worth, prepared = worth_after(scratch, judge, game, move), False
+            worth, prepared = value_after(scratch, evaluator, game, move), False
         else:
             if not prepared:
-                prepare(judge, game.decks, False)
-            copy(scratch.trial.table, game.table)
-            move_on_table(scratch.trial.table, game.decks, move)
-            worth, prepared = chance_of(evaluate(judge, scratch.trial.table)), True
+                prepare(evaluator, game.decks, False)
+            copy(scratch.trial.pieces, game.pieces)
+            move_pieces(scratch.trial.pieces, game.decks, move)
+            worth, prepared = chance_of(evaluate(evaluator, scratch.trial.pieces)), True
         if worth > best_worth:
             best, best_worth = move, worth
     return best
 
 
 @compiled
-def _interrupt(scratch: Interrupts, judge: Judge, game: Game) -> None:
-    while events_held(game.table) or over_limit(game.table) >= 0:
-        move = _best_interrupt(scratch, judge, game)
+def _interrupt(scratch: Interrupts, evaluator: Evaluator, game: Game) -> None:
+    while events_held(game.pieces) or over_limit(game.pieces) >= 0:
+        move = _best_interrupt(scratch, evaluator, game)
         if move == NO_MOVE:
             return
         play(game, move)
@@ -137,7 +137,7 @@ def _interrupt(scratch: Interrupts, judge: Judge, game: Game) -> None:
 
 
 @compiled
-def reach_infection(scratch: Interrupts, judge: Judge, game: Game) -> None:
+def reach_infection(scratch: Interrupts, evaluator: Evaluator, game: Game) -> None:
     """From a choice just made, on to the moment before the next infection card."""
     decks = game.decks
     if decks.forecasting:
@@ -149,16 +149,16 @@ def reach_infection(scratch: Interrupts, judge: Judge, game: Game) -> None:
     elif decks.phase == INTENSIFY:
         intensify(decks)
     while decks.phase == EPIDEMIC_CARD:
-        strike(game)
+        infect_bottom_card(game)
         if decks.phase == INTENSIFY:
-            _interrupt(scratch, judge, game)
+            _interrupt(scratch, evaluator, game)
             intensify(decks)
     if decks.phase == INFECT:
-        _interrupt(scratch, judge, game)
+        _interrupt(scratch, evaluator, game)
 
 
 @compiled
-def finish_turn(scratch: Interrupts, judge: Judge, game: Game) -> None:
-    reach_infection(scratch, judge, game)
+def finish_turn(scratch: Interrupts, evaluator: Evaluator, game: Game) -> None:
+    reach_infection(scratch, evaluator, game)
     if game.decks.phase != LOST:
         infect_cities(game)

@@ -7,10 +7,11 @@ was learnt later is kept: the gap between the next position's target and its val
 
 from typing import Annotated
 
-from pandemic_search.kernel.features.evaluate import appraise, chance_of
-from pandemic_search.kernel.features.network import BLOCKS, FEATURES, restart
+from pandemic_search.kernel.features.evaluate import chance_of, evaluate_game
+from pandemic_search.kernel.features.layout import BLOCKS, FEATURES
+from pandemic_search.kernel.features.network import restart
 from pandemic_search.kernel.jit.bits import copy, mix
-from pandemic_search.kernel.jit.compiler import Floats, Record, compiled, entry
+from pandemic_search.kernel.jit.compiler import Floats, Struct, compiled, entry
 from pandemic_search.kernel.jit.simd import row, set_row
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.chance import infect_cities, reseed, uniform
@@ -23,14 +24,14 @@ MAX_ROWS = 3 * 28
 _DRAW_SAMPLES, _INFECT_SAMPLES, _RUNNERS_UP = 12, 8, 8
 
 
-class Example(Record):
+class Example(Struct):
     features: Annotated[Floats, BLOCKS, FEATURES]
     value: float  # the network's own
     ahead: float  # its mean over what can come next
     target: float
 
 
-class Style(Record):
+class Style(Struct):
     width: int
     exploration: float  # the share of turns that play a runner-up
     memory: float  # lambda
@@ -38,15 +39,15 @@ class Style(Record):
 
 @compiled
 def _note(worker: Worker, game: Game, example: Example) -> None:
-    example.value = appraise(worker.judge, game)
+    example.value = evaluate_game(worker.evaluator, game)
     for block in range(BLOCKS):
-        set_row(example.features, block, row(worker.judge.survey.activations.features, block))
+        set_row(example.features, block, row(worker.evaluator.work.activations.features, block))
 
 
 @compiled
 def _step(worker: Worker, game: Game) -> None:
     if game.decks.phase == ACTIONS:
-        reach_infection(worker.interrupts, worker.judge, game)
+        reach_infection(worker.interrupts, worker.evaluator, game)
     else:
         infect_cities(game)
 
@@ -59,7 +60,7 @@ def _mean_ahead(worker: Worker, game: Game, samples: int) -> float:
         reseed(worker.trial, 2 + game.decks.phase)
         worker.trial.sample = sample
         _step(worker, worker.trial)
-        mean += appraise(worker.judge, worker.trial) / samples
+        mean += evaluate_game(worker.evaluator, worker.trial) / samples
     return mean
 
 
@@ -67,9 +68,9 @@ def _mean_ahead(worker: Worker, game: Game, samples: int) -> float:
 def _act(worker: Worker, game: Game, style: Style) -> float:
     """Plays a turn's actions, and returns the value of the best ones."""
     beam, roll = worker.beam, uniform(mix(mix(game.seed, -1), 0)) / max(style.exploration, 1e-9)
-    ends = search_turn(beam, worker.judge, game, style.width, _RUNNERS_UP if roll < 1 else 1)
-    won = beam.nodes[beam.best[0]].table.cured == ALL_CURED
-    copy(game.table, beam.nodes[beam.best[0 if won or roll >= 1 else int(roll * ends)]].table)
+    ends = search_turn(beam, worker.evaluator, game, style.width, _RUNNERS_UP if roll < 1 else 1)
+    won = beam.nodes[beam.best[0]].pieces.cured == ALL_CURED
+    copy(game.pieces, beam.nodes[beam.best[0 if won or roll >= 1 else int(roll * ends)]].pieces)
     game.decks.actions_left = 0
     return chance_of(beam.values[beam.best[0]])
 
@@ -77,9 +78,9 @@ def _act(worker: Worker, game: Game, style: Style) -> float:
 @entry
 def self_play(worker: Worker, game: Game, style: Style, examples: list[Example]) -> int:
     """Plays the game to its end. Returns how many examples it wrote."""
-    restart(worker.judge.survey.activations, worker.judge.network)
+    restart(worker.evaluator.work.activations, worker.evaluator.network)
     decks, written = game.decks, 0
-    while decks.phase != LOST and game.table.cured != ALL_CURED:
+    while decks.phase != LOST and game.pieces.cured != ALL_CURED:
         acting = decks.phase == ACTIONS and decks.actions_left > 0
         if decks.phase == ACTIONS and not acting and cards_left(decks) < 2:
             break

@@ -1,7 +1,7 @@
 """All the memory that one thread of search needs."""
 
-from pandemic_search.kernel.features.evaluate import Judge
-from pandemic_search.kernel.jit.compiler import Floats, Record, allocate, fields
+from pandemic_search.kernel.features.evaluate import Evaluator
+from pandemic_search.kernel.jit.compiler import Floats, Struct, allocate, fields
 from pandemic_search.kernel.rules.board import DRIVES
 from pandemic_search.kernel.rules.state import Game
 from pandemic_search.kernel.search.beam import Beam
@@ -9,8 +9,8 @@ from pandemic_search.kernel.search.interrupts import Interrupts
 from pandemic_search.kernel.search.win_search import WinSearch
 
 
-class Worker(Record):
-    judge: Judge
+class Worker(Struct):
+    evaluator: Evaluator
     beam: Beam
     interrupts: Interrupts
     wins: WinSearch
@@ -23,15 +23,15 @@ Weights = dict[str, Floats]
 
 def set_weights(worker: Worker, weights: Weights) -> None:
     for name, values in weights.items():
-        fields(worker)["judge"]["network"][name] = values
+        fields(worker)["evaluator"]["network"][name] = values
 
 
 def new_worker(weights: Weights) -> Worker:
     worker = allocate(Worker)
-    fields(worker)["judge"]["survey"]["drives"] = DRIVES
+    fields(worker)["evaluator"]["work"]["drives"] = DRIVES
     set_weights(worker, weights)
     return worker
 
 
 def positions_scored(worker: Worker) -> int:
-    return int(fields(worker)["judge"]["positions"])
+    return int(fields(worker)["evaluator"]["positions"])

@@ -1,0 +1,136 @@
+"""The features of the whole game: the decks, the events, the stations, and totals over the colours."""
+
+from pandemic_data.model.board import MAX_OUTBREAKS
+from pandemic_search.kernel.features.layout import (
+    CURES,
+    DANGER,
+    DECK_COUNTS,
+    DECK_EXTRAS,
+    DECK_FLAGS,
+    EPIDEMIC_BY,
+    EVENTS,
+    FEW_TURNS,
+    GAME_BLOCK,
+    LOSS,
+    MEANS,
+    OUTBREAKS,
+    PROGRESS,
+    STEPS,
+    TURN_MARKS,
+)
+from pandemic_search.kernel.features.workspace import Workspace
+from pandemic_search.kernel.jit.bits import count
+from pandemic_search.kernel.jit.compiler import compiled, inlined
+from pandemic_search.kernel.jit.simd import put, row, total
+from pandemic_search.kernel.rules.board import AIRLIFT, ALL_EVENTS, COLOR_COUNT, EVENT_COUNT, RATES
+from pandemic_search.kernel.rules.state import Pieces, cubes_out, events_held, has
+
+
+@compiled
+def describe_decks(work: Workspace) -> None:
+    """What no action changes."""
+    decks, odds, features = work.decks, work.deck_odds, work.activations.features
+    for i in range(len(OUTBREAKS)):
+        features[GAME_BLOCK, OUTBREAKS[0] + i] = decks.outbreaks > i
+    for i in range(len(FEW_TURNS)):
+        features[GAME_BLOCK, FEW_TURNS[0] + i] = odds.turns < TURN_MARKS[i]
+    for step in range(len(EPIDEMIC_BY)):
+        features[GAME_BLOCK, EPIDEMIC_BY[0] + step] = 1 - odds.calm[step]
+    top = count(decks.layers[decks.layer_count - 1]) if decks.layer_count else 0
+    counts = (
+        odds.turns / 12,
+        (decks.epidemics - decks.epidemics_drawn) / 3,
+        RATES[decks.epidemics_drawn] - 2,
+        RATES[decks.epidemics_drawn + 1] - 2,
+        decks.epidemics - 5,
+        min(top, 16) / 8,
+        count(decks.discards) / 10,
+        count(decks.unseen & ALL_EVENTS) / 3,
+        odds.flips[1] / 3,
+        odds.flips[STEPS] / 12,
+    )
+    flags = (
+        odds.before_draw,
+        odds.turn_start,
+        decks.players <= 2,
+        decks.players >= 4,
+        decks.quiet_night,
+        decks.first_edition,
+        decks.epidemics_drawn == 0,
+        decks.epidemics_drawn == decks.epidemics,
+        top <= odds.flips[2],
+    )
+    flips = odds.turns * (RATES[decks.epidemics_drawn] + RATES[decks.epidemics]) / 2
+    put(features, GAME_BLOCK, DECK_COUNTS, counts)
+    put(features, GAME_BLOCK, DECK_FLAGS, flags)
+    put(
+        features,
+        GAME_BLOCK,
+        DECK_EXTRAS,
+        (decks.players == 1, decks.players == 5, count(odds.hot) / 15, flips / 40),
+    )
+
+
+@inlined
+def describe_means(work: Workspace, pieces: Pieces) -> None:
+    """The cures, events and stations that the players have, and how far apart they stand."""
+    players, features, apart = work.decks.players, work.activations.features, 0.0
+    for player in range(players):
+        for other in range(players):
+            apart += work.distance[player, pieces.at[other]]
+    cured, events = count(pieces.cured), events_held(pieces)
+    put(features, GAME_BLOCK, CURES, (cured > 0, cured > 1, cured > 2))
+    for i in range(EVENT_COUNT):
+        features[GAME_BLOCK, EVENTS[0] + i] = has(events, AIRLIFT + i)
+    means = (
+        count(pieces.discarded_events) / 3,
+        pieces.stored > 0,
+        count(pieces.stations) / 3,
+        work.station_distance,
+        apart / (4 * players * max(players - 1, 1)),
+    )
+    put(features, GAME_BLOCK, MEANS, means)
+
+
+@inlined
+def describe_totals(work: Workspace, pieces: Pieces) -> None:
+    outbreaks, features = work.decks.outbreaks, work.activations.features
+    now = soon = fatal_now = fatal_soon = overflow = cost = slack = 0.0
+    odds, all_cubes, most_cubes = 1.0, 0, 0
+    for color in range(COLOR_COUNT):
+        threat, cure = work.threats[color], work.cures[color]
+        now += threat.now
+        soon += threat.soon
+        fatal_now += threat.fatal_now
+        fatal_soon += threat.fatal_soon
+        overflow += threat.overflow
+        cost += cure.cost
+        odds *= cure.odds
+        slack = min(slack, cure.slack)
+        all_cubes += cubes_out(pieces, color)
+        most_cubes = max(most_cubes, cubes_out(pieces, color))
+    unattended, turns = total(row(work.unattended, 0)), max(work.deck_odds.turns, 1)
+    danger = (
+        now,
+        soon / 2,
+        unattended / 2,
+        max(0.0, outbreaks + soon - 5) / 2,
+        max(0.0, outbreaks + unattended - 5) / 2,
+        now * max(0, outbreaks - 5),
+    )
+    loss = (
+        4 * fatal_now,
+        2 * fatal_soon,
+        overflow / 30,
+        overflow / (8 * max(MAX_OUTBREAKS - outbreaks, 1)),
+        all_cubes / 30,
+        max(0, most_cubes - 12) / 6,
+    )
+    put(features, GAME_BLOCK, DANGER, danger)
+    put(
+        features,
+        GAME_BLOCK,
+        PROGRESS,
+        (cost / 100, min(cost / (10 * turns), 3.0), odds, odds == 0, slack / 2),
+    )
+    put(features, GAME_BLOCK, LOSS, loss)

@@ -1,0 +1,61 @@
+"""Plays games on from a choice, with a narrow beam for every player, and can log what each turn did."""
+
+from typing import Annotated
+
+from pandemic_search.kernel.features.network import restart
+from pandemic_search.kernel.jit.bits import take_ticket
+from pandemic_search.kernel.jit.compiler import Int8, Struct, compiled, entry
+from pandemic_search.kernel.rules.board import ALL_CURED
+from pandemic_search.kernel.rules.chance import resolve_forecast
+from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game
+from pandemic_search.kernel.search.beam import Beam, take_turn
+from pandemic_search.kernel.search.interrupts import finish_turn
+from pandemic_search.kernel.search.worker import Worker
+
+LOGGED_MOVES = 12  # four actions, with room for events and discards
+
+
+class TurnLog(Struct):
+    moves: Annotated[list[int], LOGGED_MOVES]  # the last first
+    cities: Annotated[list[Int8], LOGGED_MOVES]  # where the player stands after each
+    length: Int8
+    played: Int8  # 0 if the game was over before this turn
+    outbreaks: Int8  # the count at the turn's end
+
+
+@compiled
+def _log_best_line(beam: Beam, player: int, log: TurnLog) -> None:
+    node = beam.best[0]
+    while node and log.length < LOGGED_MOVES:
+        log.moves[log.length] = beam.nodes[node].move
+        log.cities[log.length] = beam.nodes[node].pieces.at[player]
+        log.length += 1
+        node = beam.nodes[node].parent
+
+
+@entry
+def play_out(
+    worker: Worker, ticket: list[int], games: list[Game], logs: list[TurnLog], turns: int, width: int
+) -> None:
+    """Plays up to `turns` turns of each game, counting the one under way.
+
+    `logs` is empty, or has `turns` zeroed logs for each game. Threads share the games out through `ticket`.
+    """
+    i = take_ticket(ticket)
+    while i < len(games):
+        game = games[i]
+        restart(worker.evaluator.work.activations, worker.evaluator.network)
+        for turn in range(i * turns, (i + 1) * turns):
+            if game.decks.phase == LOST or game.pieces.cured == ALL_CURED:
+                break
+            if game.decks.phase == ACTIONS and game.decks.actions_left:
+                if game.decks.forecasting:
+                    resolve_forecast(game)
+                take_turn(worker.beam, worker.evaluator, game, width)
+                if len(logs):
+                    _log_best_line(worker.beam, game.decks.turn, logs[turn])
+            if game.pieces.cured != ALL_CURED:
+                finish_turn(worker.interrupts, worker.evaluator, game)
+            if len(logs):
+                logs[turn].played, logs[turn].outbreaks = 1, game.decks.outbreaks
+        i = take_ticket(ticket)
