@@ -9,23 +9,18 @@ from pandemic_data.formats.log import HEADER, HEADER_2
 from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
-    CITIES,
-    EPIDEMIC,
     EPIDEMIC_COUNTS,
-    FORECAST_CARDS,
     SETUP_CUBES,
-    City,
-    DrawnCard,
     Edition,
     Role,
 )
-from pandemic_data.model.decks import starting_piles
 from pandemic_data.model.entries import AddPlayer, Entry, First, New
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_data.model.ruleset import HOUSE_HANDS, usual_hand
 from pandemic_data.rules import apply, has_choice, intensify, settle
 from pandemic_data.rules.legal import legal_moves
 from pandemic_data.rules.setup import PLAYERS_BY_HAND, first_players
+from pandemic_search.shuffle import deal
 
 Chooser = Callable[[Position], Sequence[m.Move]]
 
@@ -59,35 +54,23 @@ class Dealer:
         standard = told is None and epidemics in EPIDEMIC_COUNTS
         self.position, self.lines = Position(), [HEADER if standard else HEADER_2]
         self.enter(New(epidemics, events, edition, players=told))
-        ruleset = replace(self.position.ruleset, players=players, hand=hand)
-
-        rng = random.Random(f"deal {seed} {players} {epidemics}")
-        cards = sorted(ruleset.cards)
-        rng.shuffle(cards)
-        hands = [tuple(cards.pop() for _ in range(hand)) for _ in range(players)]
-        self.deck: list[DrawnCard] = []
-        for pile in starting_piles(ruleset):
-            part: list[DrawnCard] = [cards.pop() for _ in range(pile.size - 1)]
-            part.insert(rng.randrange(pile.size), EPIDEMIC)
-            self.deck += part
-        self.infections = rng.sample(CITIES, len(CITIES))
-        # Fixed beforehand, so that two ways of playing one deal meet nearly the same shuffles.
-        self.shuffles = [rng.sample(CITIES, len(CITIES)) for _ in range(epidemics)]
-
-        for role, held in zip(roles or rng.sample(ruleset.roles, players), hands, strict=True):
+        dealt = deal(seed, replace(self.position.ruleset, players=players, hand=hand))
+        self.shuffle = dealt.shuffle
+        for role, held in zip(roles or dealt.roles, dealt.hands, strict=True):
             self.enter(AddPlayer(role, held))
         if len(seats := first_players(self.position)) > 1:
             self.enter(First(seats[0]))
-        self.enter(m.Infect(self.flip(len(SETUP_CUBES))))
+        self.enter(m.Infect(self.shuffle.top_cards(self.position, len(SETUP_CUBES))))
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
 
     def enter(self, entry: Entry) -> None:
         after = apply(self.position, entry)
         if not isinstance(entry, m.Forecast):  # the line with its cards says as much
             self.lines.append(format_entry(entry, self.position))
         self.position = after
-
-    def flip(self, count: int) -> tuple[City, ...]:
-        return tuple(self.infections.pop(0) for _ in range(count))
 
     def ask(self, choose: Chooser) -> None:
         """Play replies until one ends without a Forecast."""
@@ -97,29 +80,18 @@ class Dealer:
                     self.enter(move)
             if self.position.phase is not Phase.FORECAST:
                 return
-            self.enter(m.ForecastSeen(tuple(sorted(self.flip(FORECAST_CARDS)))))
+            self.enter(self.shuffle.next_cards(self.position))
             reply = choose(self.position)
             if len(reply) != 1 or not isinstance(reply[0], m.Arrange):
                 raise IllegalError("A Forecast is answered with one new order.")
             self.enter(reply[0])
-            self.infections[:0] = reply[0].order
 
     def advance(self) -> None:
         """Take the step that follows once the players have had their say."""
-        position = self.position
-        if position.phase is Phase.ACTIONS:
-            count = 2 if len(self.deck) > 1 else 0
-            self.enter(m.Draw(tuple(self.deck.pop(0) for _ in range(count))))
-        elif position.phase is Phase.EPIDEMIC_CARD:
-            self.enter(m.EpidemicCard(self.infections.pop()))
-        elif position.phase is Phase.EPIDEMIC:
-            order = self.shuffles[position.epidemics_drawn - 1]
-            self.infections[:0] = [city for city in order if city in position.infection_discard]
-            self.position = intensify(position)
-        elif position.phase is Phase.INFECT:
-            self.position = settle(position)
-            if self.position.phase is Phase.INFECT:
-                self.enter(m.Infect(self.flip(1)))
+        phase = self.position.phase
+        self.position = intensify(self.position) if phase is Phase.EPIDEMIC else settle(self.position)
+        if self.position.phase is phase and not self.position.result:
+            self.enter(self.shuffle.next_cards(self.position))
 
 
 def opening(
@@ -155,7 +127,7 @@ def play_game(
         dealer.advance()
     last = dealer.position
     assert last.result
-    return Dealt("".join(f"{line}\n" for line in dealer.lines), last.result, last, last.turn_number)
+    return Dealt(dealer.text, last.result, last, last.turn_number)
 
 
 def random_chooser(seed: int) -> Chooser:
