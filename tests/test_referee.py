@@ -13,7 +13,7 @@ from pandemic_search import protocol
 from pandemic_search.advice import Budget
 
 # Players, epidemics, and the starting hand where it is a house rule.
-TABLES = [(2, 4, 0), (3, 5, 0), (4, 6, 0)]
+TABLES = [(2, 4, 0), (3, 5, 0), (4, 6, 0), (1, 3, 0), (5, 7, 0), (4, 4, 3)]
 
 
 class InProcessEngine:

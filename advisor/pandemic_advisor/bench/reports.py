@@ -12,14 +12,12 @@ from rich.progress import Progress, track
 from rich.table import Table
 
 from pandemic_advisor.bench.keystrokes import count_keys
-from pandemic_advisor.cli.play import DEMO
-from pandemic_data.formats.files import read_text
 from pandemic_search.advice import Budget
 from pandemic_search.bench import figures
 from pandemic_search.bench import route_quality as route_figures
 from pandemic_search.bench.games import Deal, Record, deals, play_all
 from pandemic_search.bench.risk_timing import risk_seconds
-from pandemic_search.bench.speed import search_speeds
+from pandemic_search.bench.speed import bench_positions, search_speeds
 
 CONSOLE = Console(highlight=False, soft_wrap=True)
 T = TypeVar("T")
@@ -75,7 +73,7 @@ def strength(
 
 
 def speed() -> None:
-    positions = route_figures.turn_starts([read_text(DEMO)])
+    positions = bench_positions()
     threads = (1, 2) if (os.cpu_count() or 1) > 1 else (1,)
     one, *others = search_speeds(_tracked(positions, len(positions), "Searching"), threads)
     CONSOLE.print(f"Signature: {one.positions}")
