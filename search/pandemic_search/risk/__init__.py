@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.model.board import CITIES, City
 from pandemic_data.model.decks import draw_odds
-from pandemic_data.model.position import Phase, Position
+from pandemic_data.model.position import Doubt, Phase, Position
 from pandemic_data.rules import awaited
 from pandemic_search.risk.first_outbreak import outbreak_chance
 from pandemic_search.risk.outbreaks import Harm
-from pandemic_search.risk.schedule import before_draw, schedules
+from pandemic_search.risk.schedule import before_draw, schedules, summed_chance
 
 __all__ = ["Risk", "epidemic_chance", "outbreak_chance", "risk"]
 
@@ -23,7 +23,11 @@ class Risk:
     epidemic: float
     loss: float
     cities: dict[City, float]  # each city that may break out, likeliest first
-    exact: bool  # false when the order of a deck is a guess
+    doubts: tuple[Doubt, ...]  # what makes these figures an estimate
+
+    @property
+    def exact(self) -> bool:
+        return not self.doubts
 
 
 def epidemic_chance(position: Position) -> float:
@@ -39,22 +43,17 @@ def risk(position: Position) -> Risk:
     if position.phase in (Phase.SETUP, Phase.OVER):
         raise NoAnswerError(awaited(position))
     if before_draw(position) and position.cards_left < 2:
-        return Risk(0.0, 0.0, 0.0, 1.0, {}, exact=True)
+        return Risk(0.0, 0.0, 0.0, 1.0, {}, doubts=())
     harm = Harm(position)
     for schedule in schedules(position):
         harm.add(schedule)
     # Rounded, so that cities with equal chances keep their order whatever the last bit says.
     ranked = sorted(harm.cities.items(), key=lambda item: (-round(item[1], 12), CITIES[item[0]]))
     return Risk(
-        outbreak=_chance(outbreak_chance(position)),
+        outbreak=summed_chance(outbreak_chance(position)),
         expected_outbreaks=harm.outbreaks,
         epidemic=epidemic_chance(position),
-        loss=_chance(harm.loss),
-        cities={CITIES[city]: _chance(chance) for city, chance in ranked if chance > 1e-15},
-        exact=position.layers_known and all(pile.epidemics <= 1 for pile in position.piles),
+        loss=summed_chance(harm.loss),
+        cities={CITIES[city]: summed_chance(chance) for city, chance in ranked if chance > 1e-15},
+        doubts=position.doubts,
     )
-
-
-def _chance(total: float) -> float:
-    """A sum of many terms that is certain should say so."""
-    return 1.0 if total > 1 - 1e-13 else total

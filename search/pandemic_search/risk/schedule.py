@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from pandemic_data.model.board import CITIES, CITIES_OF, COLORS, INFECTION_RATES, City
-from pandemic_data.model.decks import draw_odds
+from pandemic_data.model.board import CITIES, CITIES_OF, COLORS, City
+from pandemic_data.model.decks import Layers, draw_odds
 from pandemic_data.model.position import Phase, Position
 
 _BITS = {city: 1 << i for i, city in enumerate(CITIES)}
@@ -37,25 +37,32 @@ def before_draw(position: Position) -> bool:
     return position.interrupted_phase is Phase.ACTIONS
 
 
+def layers_and_discards(position: Position) -> tuple[Layers, frozenset[City]]:
+    """The infection cards as the next flip finds them: after an Intensify that is due, and a Forecast's look."""
+    layers, discards = position.infection_deck, position.infection_discard
+    if seen := position.forecast:
+        layers = tuple(part for layer in layers for part in (layer & seen, layer - seen) if part)
+    if position.phase is Phase.EPIDEMIC and discards:
+        return (discards, *layers), frozenset()
+    return layers, discards
+
+
 def schedules(position: Position) -> Iterator[Schedule]:
     """One for each number of epidemics that can still come. None if the player deck has run out."""
-    deck = [mask_of(layer) for layer in position.infection_deck]
-    discard = mask_of(position.infection_discard)
-    if seen := mask_of(position.forecast):
-        deck = [part for layer in deck for part in (layer & seen, layer & ~seen) if part]
-    if position.phase is Phase.EPIDEMIC:
-        deck, discard = [discard, *deck], 0
+    layers, discards = layers_and_discards(position)
+    deck, discard = [*map(mask_of, layers)], mask_of(discards)
     odds = enumerate(draw_odds(position)) if before_draw(position) else [(position.epidemics_pending, 1.0)]
     for epidemics, chance in odds:
         if chance:
-            yield _schedule(chance, deck, discard, epidemics, _infections(position, epidemics))
+            yield _schedule(chance, deck, discard, epidemics, infections_to_come(position, epidemics))
 
 
-def _infections(position: Position, epidemics: int) -> int:
+def infections_to_come(position: Position, epidemics: int) -> int:
+    """The cards that this turn's Infect step has yet to flip, if so many epidemics come first."""
     if position.quiet_night and not position.infections_done:
         return 0
     if epidemics or before_draw(position):
-        return max(1, INFECTION_RATES[position.epidemics_drawn + epidemics] - position.infections_done)
+        return max(1, position.ruleset.rates[position.epidemics_drawn + epidemics] - position.infections_done)
     return position.infections_left
 
 
@@ -80,3 +87,8 @@ def moved(layers: tuple[int, ...], flip: Flip, card: int) -> tuple[int, ...]:
     if flip.target is not None:
         after[flip.target] |= card
     return tuple(after)
+
+
+def summed_chance(total: float) -> float:
+    """A sum of many terms that is certain should say so."""
+    return 1.0 if total > 1 - 1e-13 else total
