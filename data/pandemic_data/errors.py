@@ -70,7 +70,7 @@ class IllegalError(PandemicError):
 class ImpossibleCardError(IllegalError):
     """A card turned up where it cannot be, which usually means that an earlier entry was wrong."""
 
-    def __init__(self, why: Reason | str, card: DrawnCard, *, infection: bool) -> None:
+    def __init__(self, why: Reason, card: DrawnCard, *, infection: bool) -> None:
         super().__init__(why)
         self.card = card
         self.infection = infection  # an infection card, not a player card
@@ -79,8 +79,8 @@ class ImpossibleCardError(IllegalError):
 class InvalidPositionError(PandemicError):
     """A JSON position that no table could show. `faults` names each thing wrong with it."""
 
-    def __init__(self, faults: Sequence[Reason | str]) -> None:
-        super().__init__("This position is impossible: " + "; ".join(map(str, faults)) + ".")
+    def __init__(self, faults: Sequence[Reason]) -> None:
+        super().__init__(Reason("impossible-position", faults=faults))
         self.faults = tuple(map(str, faults))
 
 

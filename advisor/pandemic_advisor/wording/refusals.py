@@ -166,7 +166,7 @@ _FILES = {
 _NAMES = {
     "did-you-mean": "{why} Did you mean {suggestions:or}?",
     "not-a-city": "{text:quoted} is not a city.",
-    "not-a-event": "{text:quoted} is not an event.",
+    "not-an-event": "{text:quoted} is not an event.",
     "not-a-role": "{text:quoted} is not a role.",
     "not-a-color": "{text:quoted} is not a colour.",
     "not-a-card": "{text:quoted} is not a card.",

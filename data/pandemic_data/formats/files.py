@@ -1,9 +1,10 @@
 """Reading a log, a JSON position or a list of names."""
 
+import os
 import re
 from pathlib import Path
 
-from pandemic_data.errors import PandemicError, UnreadableError
+from pandemic_data.errors import PandemicError, Reason, UnreadableError
 from pandemic_data.formats.jsonio import parse_json as parse_json
 from pandemic_data.formats.jsonio import position_from_json
 from pandemic_data.formats.log import Game, replay
@@ -11,10 +12,11 @@ from pandemic_data.formats.names import STANDARD, Names
 from pandemic_data.model.position import Position
 
 MAX_BYTES = 1_000_000
+LANGUAGES = ("en", "de", "fr")
 
 # JSON has no comments, but a position pasted beneath one should be told so, not be read as a log.
 _JSON_START = re.compile(r"(?:\s*+(?:#|//|```).*+)*+\s*+[{\[]")
-_TOO_LARGE = "is over 1 MB, the limit. A whole game takes about 5 kB."
+_LANGUAGES = Path(__file__).with_name("languages")
 
 
 def read_text(path: Path) -> str:
@@ -22,20 +24,20 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise PandemicError(f"Cannot read {path}: {error.strerror}.") from None
+        raise PandemicError(Reason("cannot-read", path=path, cause=error.strerror)) from None
     if len(data) > MAX_BYTES:
-        raise UnreadableError(f"{path} {_TOO_LARGE}")
+        raise UnreadableError(Reason("file-too-large", path=path))
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise UnreadableError(f"{path} is not UTF-8 text. Save it as UTF-8.", line=line) from None
+        raise UnreadableError(Reason("not-utf-8", path=path), line=line) from None
 
 
 def loads(text: str, names: Names = STANDARD) -> Game | Position:
     """A JSON position if the text starts as JSON does, and otherwise a log."""
     if len(text) > MAX_BYTES:
-        raise UnreadableError(f"The text {_TOO_LARGE}")
+        raise UnreadableError(Reason("text-too-large"))
     text = text.removeprefix("\ufeff")
     if not _JSON_START.match(text):
         return replay(text, names)
@@ -46,7 +48,16 @@ def load(path: Path, names: Names = STANDARD) -> Game | Position:
     return loads(read_text(path), names)
 
 
-def load_names(path: Path) -> Names:
+def load_names(choice: Path | str) -> Names:
+    """The names in a file, or else those of a built-in language such as `de`."""
+    path, language = Path(choice), str(choice).strip().lower()
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+        if language == "en":
+            return STANDARD
+        if language in LANGUAGES:
+            path = _LANGUAGES / f"{language}.toml"
+        elif language.isalpha():
+            raise PandemicError(Reason("no-such-names", path=path, built_in=LANGUAGES))
     return Names.from_toml(read_text(path))
 
 

@@ -8,8 +8,8 @@ from enum import StrEnum
 from itertools import product
 from typing import Any, TypeVar
 
-from pandemic_data.errors import InvalidPositionError, UnreadableError
-from pandemic_data.formats.names import STANDARD, Named, Names, fold, quoted
+from pandemic_data.errors import InvalidPositionError, Reason, UnreadableError
+from pandemic_data.formats.names import STANDARD, Named, Names, fold
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
@@ -46,21 +46,7 @@ T = TypeVar("T")
 _MOST = 1000  # far past any real count of cards or turns
 _REQUIRED: Any = object()
 _EXACT: dict[str, Any] = {str(thing): thing for thing in (*City, *Event, *Role, *Color, *Unknown)}
-_JSON_TYPES = {
-    dict: "an object",
-    list: "a list",
-    str: "a string",
-    int: "a whole number",
-    bool: "true or false",
-}
-_MOVES: dict[str, Any] = {
-    fold(kind.verb): kind
-    for kind in (
-        *(m.Drive, m.ShuttleFlight, m.DirectFlight, m.CharterFlight, m.Join, m.OperationsFlight),
-        *(m.Build, m.Treat, m.Give, m.Take, m.Cure, m.Store, m.Discard, m.Arrange),
-        *(m.Airlift, m.GovernmentGrant, m.OneQuietNight, m.ResilientPopulation, m.Forecast),
-    )
-}
+_MOVES = {fold(kind.verb): kind for kind in m.MOVES}
 
 
 def _spelt(thing: StrEnum, edition: Edition) -> str:
@@ -136,12 +122,12 @@ def parse_json(text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        why = f"This is not valid JSON: {error.msg.lower()} (column {error.colno})."
+        why = Reason("not-json", cause=error.msg.lower(), column=error.colno)
         raise UnreadableError(why, line=error.lineno) from None
     except UnreadableError:
         raise
     except (ValueError, RecursionError):
-        raise UnreadableError("This JSON is nested too deeply, or has a number that is too long.") from None
+        raise UnreadableError(Reason("json-too-deep")) from None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -149,24 +135,24 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data = dict(pairs)
     if len(data) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise UnreadableError(f"The key {quoted(key)} is given twice.")
+        raise UnreadableError(Reason("key-twice", key=key))
     return data
 
 
-def _typed(value: object, kind: type[T], what: str) -> T:
+def _typed(value: object, kind: type[T], part: Reason) -> T:
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not kind:
-        raise UnreadableError(f"{what} must be {_JSON_TYPES[kind]}.")
+        raise UnreadableError(Reason(f"not-{kind.__name__}", part=part))
     return value
 
 
 class Reader:
     """One JSON object. Each fault names its key."""
 
-    def __init__(self, data: object, what: str, names: Names = STANDARD) -> None:
-        self.data: dict[str, Any] = _typed(data, dict, what)
-        self.what = what
+    def __init__(self, data: object, part: Reason, names: Names = STANDARD) -> None:
+        self.data: dict[str, Any] = _typed(data, dict, part)
+        self.part = part
         self.names = names
 
     def get(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
@@ -174,35 +160,35 @@ class Reader:
         if type(value) is kind:
             return value
         if value is not None:
-            return _typed(value, kind, quoted(key))
+            return _typed(value, kind, Reason("a-key", key=key))
         if default is _REQUIRED:
-            raise UnreadableError(f"{self.what} has no {quoted(key)}.")
+            raise UnreadableError(Reason("key-missing", part=self.part, key=key))
         return default
 
     def number(self, key: str, most: int, default: int = _REQUIRED, *, least: int = 0) -> int:
         value = self.get(key, int, default)
         if not least <= value <= most:
-            raise UnreadableError(f"{quoted(key)} must be from {least} to {most}.")
+            raise UnreadableError(Reason("key-range", key=key, least=least, most=most))
         return value
 
     def numbers(self, key: str, most: int) -> tuple[int, ...]:
-        return tuple(Reader({key: item}, self.what).number(key, most) for item in self.get(key, list, []))
+        return tuple(Reader({key: item}, self.part).number(key, most) for item in self.get(key, list, []))
 
     def choice(self, key: str, kind: type[Named], default: str = _REQUIRED) -> Named:
         word = fold(self.get(key, str, default))
         for member in kind:
             if fold(member) == word:
                 return member
-        raise UnreadableError(f"{quoted(key)} must be one of: {', '.join(kind)}.")
+        raise UnreadableError(Reason("key-choice", key=key, choices=list(map(str, kind))))
 
     def named(self, value: object, key: str, kinds: tuple[type[Any], ...]) -> Any:
         if isinstance(value, str) and type(thing := _EXACT.get(value)) in kinds:
             return thing
-        text = _typed(value, str, f"A name in {quoted(key)}")
+        text = _typed(value, str, Reason("a-name", key=key))
         try:
             return self.names.find(text, kinds)
         except UnreadableError as error:
-            raise UnreadableError(f"In {quoted(key)}, {error.message}", error.suggestions) from None
+            raise UnreadableError(Reason("in-key", key=key, why=error.why), error.suggestions) from None
 
     def thing(self, key: str, *kinds: type[Any]) -> Any:
         return self.named(self.get(key, str), key, kinds)
@@ -218,14 +204,14 @@ class Reader:
         unique = frozenset(things)
         if len(unique) < len(things):
             twice = max(unique, key=things.count)
-            raise UnreadableError(f"{quoted(key)} lists {twice} twice.")
+            raise UnreadableError(Reason("listed-twice", key=key, thing=twice))
         return unique
 
     def set(self, key: str, *kinds: type[Any], default: list[Any] = _REQUIRED) -> frozenset[Any]:
         return self.distinct(self.get(key, list, default), key, *kinds)
 
-    def each(self, key: str, what: str, read: Callable[["Reader"], T]) -> tuple[T, ...]:
-        return tuple(read(Reader(item, what, self.names)) for item in self.get(key, list))
+    def each(self, key: str, part: Reason, read: Callable[["Reader"], T]) -> tuple[T, ...]:
+        return tuple(read(Reader(item, part, self.names)) for item in self.get(key, list))
 
 
 def _player(data: Reader) -> Player:
@@ -247,27 +233,25 @@ def _cubes(data: Reader) -> Cubes:
     counts: dict[tuple[City, Color], int] = {}
     for name, here in data.get("cubes", dict).items():
         city = data.named(name, "cubes", (City,))
-        for word, value in _typed(here, dict, f"The cubes in {city}").items():
+        for word, value in _typed(here, dict, Reason("cubes-in", city=city)).items():
             color = data.named(word, "cubes", (Color,))
-            count = _typed(value, int, f"The count of {color} cubes in {city}")
+            count = _typed(value, int, Reason("count-in", color=color, city=city))
             if not 0 <= count <= MAX_CUBES:
-                raise UnreadableError(f"{city} must have from 0 to {MAX_CUBES} {color} cubes.")
+                raise UnreadableError(Reason("json-cubes", city=city, color=color))
             if (city, color) in counts:  # under two spellings
-                raise UnreadableError(f"'cubes' lists {city} twice.")
+                raise UnreadableError(Reason("listed-twice", key="cubes", thing=city))
             counts[city, color] = count
     return Cubes().updated(counts)
 
 
 def position_from_json(data: object, names: Names = STANDARD) -> Position:
     """Read a position and check that a table could show it. Unknown keys are ignored."""
-    top = Reader(data, "The position", names)
+    top = Reader(data, Reason("the-position"), names)
     if (version := top.number("format", _MOST, FORMAT, least=1)) > FORMAT:
-        raise UnreadableError(f"This position is in format {version}, which needs a newer pandemic-advisor.")
-    players = top.each("players", "A player", _player)
-    piles = tuple(pile for pile in top.each("piles", "A pile", _pile) if pile.size)
-    layers = (
-        _typed(layer, list, "Each layer of 'infection_deck'") for layer in top.get("infection_deck", list)
-    )
+        raise UnreadableError(Reason("later-position", version=version))
+    players = top.each("players", Reason("a-player"), _player)
+    piles = tuple(pile for pile in top.each("piles", Reason("a-pile"), _pile) if pile.size)
+    layers = (_typed(layer, list, Reason("a-layer")) for layer in top.get("infection_deck", list))
     deck, discard = top.set("player_deck", City, Event), top.set("player_discard", City, Event)
     held = (card for player in players for card in (*player.hand, player.stored))
     phase = top.choice("phase", Phase)
@@ -302,7 +286,9 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
         infections_left=top.number("infections_left", len(SETUP_CUBES), 0),
         quiet_night=top.get("quiet_night", bool, False),
         forecast=top.set("forecast", City, default=[]),
-        seat_names={seat: name for seat, name in enumerate(top.each("players", "A player", _name)) if name},
+        seat_names={
+            seat: name for seat, name in enumerate(top.each("players", Reason("a-player"), _name)) if name
+        },
         local_names=names.local,
     )
     if found := faults(position):
@@ -356,10 +342,10 @@ def move_to_json(move: m.Move, edition: Edition = Edition.SECOND) -> dict[str, A
 
 
 def move_from_json(data: object) -> m.Move:
-    top = Reader(data, "The move", STANDARD)
+    top = Reader(data, Reason("the-move"), STANDARD)
     verb = top.get("do", str)
     if (kind := _MOVES.get(fold(verb))) is None:
-        raise UnreadableError(f"{quoted(verb)} is not a move.")
+        raise UnreadableError(Reason("not-a-move", text=verb))
     cards: Mapping[type, tuple[type, ...]] = {m.Discard: (City, Event), m.Store: (Event,)}
     values: dict[str, Any] = {}
     for key in (field.name for field in fields(kind)):
@@ -371,5 +357,4 @@ def move_from_json(data: object) -> m.Move:
             values[key] = top.things(key, City)
         else:
             values[key] = top.thing(key, *((Color,) if key == "color" else cards.get(kind, (City,))))
-    move: m.Move = kind(**values)
-    return move
+    return kind(**values)

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict, dataclass
 
+from pandemic_data.errors import Reason
 from pandemic_data.formats.jsonio import Reader, parse_json
 from pandemic_data.model.ruleset import MAX_PLAYERS
 
@@ -44,7 +45,7 @@ def names_kind(line: str) -> bool:
 def parse_kind(line: str) -> Kind:
     if not (match := _LINE.match(line)):
         return Real()
-    data = Reader(parse_json(match[2]), "The line")
+    data = Reader(parse_json(match[2]), Reason("the-kind"))
     if match[1].lower() == "practice":
         return Practice(data.number("seed", MAX_SEED), data.numbers("advisor", MAX_PLAYERS - 1))
     return Retry(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from pandemic_data import rules
-from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
+from pandemic_data.errors import IllegalError, PandemicError, Reason, UnreadableError
 from pandemic_data.formats.kinds import Kind, Real, format_kind, names_kind, parse_kind
 from pandemic_data.formats.names import STANDARD, Names
 from pandemic_data.formats.notation import format_entry, parse_entry
@@ -110,7 +110,7 @@ class Game:
         found = []
         for number, line in enumerate(self.lines, 1):
             if line.startswith(UNFIT):
-                text, reason = line.removeprefix(UNFIT), "It waited for an earlier line that did not fit."
+                text, reason = line.removeprefix(UNFIT), str(Reason("held-back"))
                 earlier = bisect_left(self.steps, number, key=attrgetter("line"))
                 try:
                     Game((), self.steps[:earlier], self.names)._step(text, number)
@@ -166,7 +166,7 @@ class Game:
     def undo(self) -> "Game":
         """The game without its last entry. Comments stay."""
         if not self.steps:
-            raise IllegalError("There is nothing to undo.")
+            raise IllegalError(Reason("nothing-to-undo"))
         line = self.steps[-1].line
         return Game((*self.lines[: line - 1], *self.lines[line:]), self.steps[:-1], self.names)
 
@@ -199,7 +199,7 @@ class Game:
         """Stop offering an unfit line. It stays as a plain comment."""
         self._check(line, len(self.lines))
         if not self.lines[line - 1].startswith(UNFIT):
-            raise IllegalError(f"Line {line} is not marked as unfit.")
+            raise IllegalError(Reason("not-unfit", line=line))
         comment = DISMISSED + self.lines[line - 1].removeprefix(UNFIT)
         return replace(self, lines=(*self.lines[: line - 1], comment, *self.lines[line:]))
 
@@ -214,11 +214,11 @@ class Game:
 
     def _check(self, line: int, last: int) -> None:
         if not 1 <= line <= last:
-            raise IllegalError(f"The log has no line {line}.")
+            raise IllegalError(Reason("no-such-line", line=line))
 
     def _step(self, typed: Typed, line: int) -> Step:
         if len(self.steps) >= MAX_ENTRIES:
-            raise UnreadableError(f"A log has at most {MAX_ENTRIES:,} entries.")
+            raise UnreadableError(Reason("too-many-entries", most=MAX_ENTRIES))
         entry = parse_entry(typed, self.position, self.names) if isinstance(typed, str) else typed
         before = self.context if rules.precedes_intensify(self.context, entry) else self.position
         after, happenings = rules.resolve(before, entry)
@@ -284,11 +284,10 @@ def replay(text: str, names: Names = STANDARD) -> Game:
         for number, line in enumerate(lines, 1):  # noqa: B007 (the handler reads it)
             check_length(line.removeprefix(UNFIT).removeprefix(DISMISSED))
             if (header := _HEADER.match(line)) and int(header[1]) > FORMAT:
-                raise UnreadableError(
-                    f"This log is in format {header[1][:9]}, which needs a newer pandemic-advisor."
-                )
+                raise UnreadableError(Reason("later-log", version=header[1][:9]))
         for number, line in enumerate(lines, 1):
-            parse_kind(line)
+            if names_kind(line) and parse_kind(line) != next(map(parse_kind, filter(names_kind, lines))):
+                raise UnreadableError(Reason("kind-twice"))
             if words_of(line):
                 game = game._stepped(line, number)
     except PandemicError as error:

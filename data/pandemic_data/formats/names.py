@@ -8,13 +8,42 @@ from typing import TypeVar
 
 from anyascii import anyascii
 
-from pandemic_data.errors import UnreadableError
+from pandemic_data.errors import Reason, UnreadableError
 from pandemic_data.model.board import City, Color, Edition, Epidemic, Event, Role, Unknown, name_of, slug
 
 Named = TypeVar("Named", bound=StrEnum)
 
 MAX_NAME = 40
-_NOUNS: dict[type[StrEnum], str] = {City: "city", Event: "event", Role: "role", Color: "colour"}
+# What people also call a city. These count only when typed whole.
+OTHER_SPELLINGS = {
+    City.BEIJING: ("Peking",),
+    City.CHENNAI: ("Madras",),
+    City.DELHI: ("New Delhi",),
+    City.HO_CHI_MINH_CITY: ("Ho Chi Minh", "Saigon", "HCMC"),
+    City.JOHANNESBURG: ("Joburg",),
+    City.KOLKATA: ("Calcutta",),
+    City.LOS_ANGELES: ("LA",),
+    City.MUMBAI: ("Bombay",),
+    City.NEW_YORK: ("NY", "NYC", "New York City"),
+    City.SAN_FRANCISCO: ("SF",),
+    City.TEHRAN: ("Teheran",),
+    City.TOKYO: ("Tokio",),
+    City.WASHINGTON: ("DC", "Washington DC"),
+}
+ON_THE_BRINK = (
+    *("Archivist", "Bio-Terrorist", "Containment Specialist", "Epidemiologist", "Field Operative"),
+    *("Generalist", "Troubleshooter", "Borrowed Time", "Commercial Travel Ban", "Mobile Hospital"),
+    *("New Assignment", "Rapid Vaccine Deployment", "Re-examined Research", "Remote Treatment"),
+    "Special Orders",
+)
+_LONGEST_EXPANSION = 3  # words
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_NOT_ONE: dict[tuple[type[StrEnum], ...], str] = {
+    (City,): "not-a-city",
+    (Event,): "not-an-event",
+    (Role,): "not-a-role",
+    (Color,): "not-a-color",
+}
 _TABLES: dict[str, type[StrEnum]] = {"cities": City, "roles": Role, "events": Event, "colors": Color}
 
 
@@ -23,6 +52,9 @@ def fold(text: str) -> str:
     """What is left of a name when case, accents, script, spaces and punctuation are set aside."""
     plain = anyascii(unicodedata.normalize("NFKC", text).casefold())
     return "".join(filter(str.isalnum, plain)).lower()
+
+
+_EXPANSION = {fold(name): name for name in ON_THE_BRINK}
 
 
 def quoted(text: str) -> str:
@@ -40,9 +72,16 @@ def near(text: str, options: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(options[known] for known in found))[:3]
 
 
-def unreadable(why: str, suggestions: Sequence[str]) -> UnreadableError:
-    hint = f" Did you mean {' or '.join(suggestions)}?" if suggestions else ""
-    return UnreadableError(why + hint, suggestions)
+def unreadable(why: Reason | str, suggestions: Sequence[str]) -> UnreadableError:
+    hinted = Reason("did-you-mean", why=why, suggestions=suggestions)
+    return UnreadableError(hinted if suggestions else why, suggestions)
+
+
+def refuse_expansion(words: Sequence[str]) -> None:
+    """Refuse words that begin with a role or an event of an expansion, by its name."""
+    for count in range(1, _LONGEST_EXPANSION + 1):
+        if thing := _EXPANSION.get(fold("".join(words[:count]))):
+            raise UnreadableError(Reason("expansion", thing=thing))
 
 
 def _standard_spellings() -> dict[str, StrEnum]:
@@ -59,14 +98,15 @@ class Names:
         self.spellings = _standard_spellings()
         for thing, name in self.local.items():
             if not fold(name) or len(name) > MAX_NAME or not name.isprintable() or "#" in name:
-                raise UnreadableError(
-                    f"The name for {name_of(thing)} must be 1 to {MAX_NAME} printable characters, "
-                    "with a letter and no #."
-                )
+                raise UnreadableError(Reason("name-unfit", thing=thing, most=MAX_NAME))
             if (other := self.spellings.setdefault(fold(name), thing)) is not thing:
-                raise UnreadableError(
-                    f"{quoted(name)} would name both {name_of(other)} and {name_of(thing)}."
-                )
+                raise UnreadableError(Reason("name-shared", text=name, other=other, thing=thing))
+        # A table's own names come first, so none of these can clash with one.
+        for thing, name in self.local.items():
+            self.spellings.setdefault(fold(name.casefold().translate(_UMLAUTS)), thing)
+        for city, others in OTHER_SPELLINGS.items():
+            for name in others:
+                self.spellings.setdefault(fold(name), city)
 
     @classmethod
     def from_toml(cls, text: str) -> "Names":
@@ -75,18 +115,18 @@ class Names:
         try:
             tables = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            raise UnreadableError(f"The names are not valid TOML: {error}.") from None
+            raise UnreadableError(Reason("names-not-toml", cause=error)) from None
         local: dict[StrEnum, str] = {}
         for title, table in tables.items():
             kind = _TABLES.get(fold(title).replace("colour", "color"))
             if kind is None or not isinstance(table, dict):
-                raise UnreadableError(
-                    f"{quoted(title)} is not one of the tables [cities], [roles], [events] and [colors]."
-                )
+                raise UnreadableError(Reason("names-table", text=title))
             for standard, name in table.items():
                 if not isinstance(name, str):
-                    raise UnreadableError(f'Write {quoted(standard)} as "standard name" = "your name".')
-                local[STANDARD.find(standard, (kind,))] = " ".join(name.split())
+                    raise UnreadableError(Reason("names-value", text=standard))
+                if (thing := STANDARD.find(standard, (kind,))) in local:
+                    raise UnreadableError(Reason("names-twice", thing=thing))
+                local[thing] = " ".join(name.split())
         return cls(local)
 
     def find(self, text: str, kinds: tuple[type[Named], ...]) -> Named:
@@ -94,10 +134,11 @@ class Names:
         thing = self.spellings.get(fold(text))
         if isinstance(thing, kinds):
             return thing
-        noun = "card" if len(kinds) > 1 else _NOUNS.get(kinds[0], "card")
+        refuse_expansion([text])
         options = {key: slug(known) for key, known in self.spellings.items() if isinstance(known, kinds)}
-        article = "an" if noun == "event" else "a"
-        raise unreadable(f"{quoted(text)} is not {article} {noun}.", [] if thing else near(text, options))
+        raise unreadable(
+            Reason(_NOT_ONE.get(kinds, "not-a-card"), text=text), [] if thing else near(text, options)
+        )
 
 
 STANDARD = Names()

@@ -1,7 +1,7 @@
 """What players choose (moves) and what the decks bring (outcomes). Players and pawns are seat numbers."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from pandemic_data.model.board import Card, City, Color, DrawnCard, Event
 
@@ -179,3 +179,8 @@ class ForecastSeen:
 Action = PawnMove | OperationsFlight | Build | Treat | ShareKnowledge | Cure | Store
 Move = Action | Discard | PlayEvent | Arrange
 Outcome = Draw | EpidemicCard | Infect | ForecastSeen
+
+# Every kind of move that has a verb, so that a new one needs no further listing.
+MOVES: tuple[type[Move], ...] = tuple(
+    kind for base in get_args(Move) for kind in base.__subclasses__() or [base]
+)

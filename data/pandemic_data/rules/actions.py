@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from pandemic_data.errors import IllegalError
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
@@ -21,13 +20,13 @@ from pandemic_data.rules.draft import Draft
 
 def check_hand_limit(draft: Draft) -> None:
     if crowded := draft.position.over_limit:
-        draft.forbid(f"The {draft.role(crowded[0])} has more than {HAND_LIMIT} cards and must discard first.")
+        draft.forbid("over-hand-limit", seat=crowded[0])
 
 
 def act(draft: Draft, action: m.Action) -> None:
     position = draft.position
     if position.phase is Phase.ACTIONS and not position.actions_left:
-        draft.forbid("No action is left: the draw comes next.")
+        draft.forbid("no-action-left")
     check_hand_limit(draft)
     draft.set(actions_left=max(0, position.actions_left - 1))
     match action:
@@ -54,31 +53,26 @@ def act(draft: Draft, action: m.Action) -> None:
 
 def discard(draft: Draft, move: m.Discard) -> None:
     if len(draft.player(move.player).hand) <= HAND_LIMIT:
-        draft.forbid(
-            f"The {draft.role(move.player)} has no more than {HAND_LIMIT} cards, so may not discard."
-        )
+        draft.forbid("within-hand-limit", seat=move.player)
     draft.spend(move.player, move.card)
 
 
 def build(draft: Draft, city: City, remove: City | None) -> None:
     stations = draft.position.stations
     if city in stations:
-        draft.forbid(f"{draft.name(city)} already has a research station.")
+        draft.forbid("station-exists", city=city)
     elif remove is None and len(stations) >= MAX_STATIONS:
-        raise IllegalError(
-            f"All {MAX_STATIONS} research stations are built. "
-            f"Name the one to move: {draft.names(sorted(stations))}."
-        )
+        raise draft.refusal("stations-all-built", stations=sorted(stations))
     if remove is not None and remove not in stations:
-        raise IllegalError(f"{draft.name(remove)} has no research station to move.")
+        raise draft.refusal("no-station-to-move", city=remove)
     if remove is not None and len(stations) < MAX_STATIONS:
-        draft.forbid(f"A research station is moved only when all {MAX_STATIONS} are built.")
+        draft.forbid("stations-left")
     draft.set(stations=stations - {remove} | {city})
 
 
 def travel(draft: Draft, pawn: int, to: City) -> None:
     if draft.player(pawn).city is to:
-        draft.forbid(f"The {draft.role(pawn)} is already in {draft.name(to)}.")
+        draft.forbid("already-there", seat=pawn, city=to)
     draft.move_pawn(pawn, to)
 
 
@@ -86,22 +80,17 @@ def _move_pawn(draft: Draft, move: m.PawnMove) -> None:
     position, start, to = draft.position, draft.player(move.pawn).city, move.to
     if position.current.role is not Role.DISPATCHER:
         if move.pawn != position.turn:
-            draft.forbid(
-                f"It is the {draft.role(position.turn)}'s turn, and only the Dispatcher moves another pawn."
-            )
+            draft.forbid("not-own-pawn", seat=position.turn)
         if isinstance(move, m.Join):
-            draft.forbid("Only the Dispatcher sends a pawn to another pawn's city.")
+            draft.forbid("not-dispatcher")
     if isinstance(move, m.Join) and all(player.city is not to for player in position.players):
-        draft.forbid(f"No pawn is in {draft.name(to)}.")
+        draft.forbid("no-pawn-there", city=to)
     travel(draft, move.pawn, to)
     match move:
         case m.Drive() if to not in NEIGHBORS[start]:
-            draft.forbid(
-                f"{draft.name(to)} is not next to {draft.name(start)}, "
-                f"which links to {draft.names(NEIGHBORS[start])}."
-            )
+            draft.forbid("not-linked", to=to, start=start, links=NEIGHBORS[start])
         case m.ShuttleFlight() if bare := [city for city in (start, to) if city not in position.stations]:
-            draft.forbid(f"A shuttle flight needs a research station in {draft.name(bare[0])}.")
+            draft.forbid("shuttle-needs-station", city=bare[0])
         case m.DirectFlight():
             draft.spend(position.turn, to)
         case m.CharterFlight():
@@ -111,15 +100,13 @@ def _move_pawn(draft: Draft, move: m.PawnMove) -> None:
 def _operations_flight(draft: Draft, move: m.OperationsFlight) -> None:
     position = draft.position
     if position.current.role is not Role.OPERATIONS_EXPERT:
-        draft.forbid("Only the Operations Expert has that flight.")
+        draft.forbid("not-operations-expert")
     if position.edition is Edition.FIRST:
-        draft.forbid("The Operations Expert has no special flight in the first edition.")
+        draft.forbid("flight-not-in-edition")
     if position.operations_flight_used:
-        draft.forbid("The Operations Expert has already made that flight this turn.")
+        draft.forbid("flight-used")
     if position.current.city not in position.stations:
-        draft.forbid(
-            f"That flight starts at a research station, and {draft.name(position.current.city)} has none."
-        )
+        draft.forbid("flight-needs-station", city=position.current.city)
     travel(draft, position.turn, move.to)
     draft.spend(position.turn, move.card)
     draft.set(operations_flight_used=True)
@@ -129,7 +116,7 @@ def _treat(draft: Draft, move: m.Treat) -> None:
     position, me = draft.position, draft.position.current
     count = position.cubes[me.city, move.color]
     if not count:
-        draft.forbid(f"{draft.name(me.city)} has no {move.color} cube.")
+        draft.forbid("no-cube", city=me.city, color=move.color)
         return
     clears = me.role is Role.MEDIC or move.color in position.cured
     draft.remove_cubes(me.city, move.color, count if clears else 1)
@@ -138,14 +125,12 @@ def _treat(draft: Draft, move: m.Treat) -> None:
 def _share(draft: Draft, move: m.ShareKnowledge) -> None:
     position, here = draft.position, draft.position.current.city
     if move.player == position.turn:
-        raise IllegalError(f"It is the {draft.role(move.player)}'s own turn: name the other player.")
+        raise draft.refusal("share-with-self", seat=move.player)
     if (there := draft.player(move.player).city) is not here:
-        draft.forbid(f"The {draft.role(move.player)} is in {draft.name(there)}, not in {draft.name(here)}.")
+        draft.forbid("share-apart", seat=move.player, there=there, here=here)
     giver, taker = (position.turn, move.player) if isinstance(move, m.Give) else (move.player, position.turn)
     if move.card is not here and position.players[giver].role is not Role.RESEARCHER:
-        draft.forbid(
-            f"In {draft.name(here)} only that city's card can be shared, unless the Researcher gives it."
-        )
+        draft.forbid("share-other-card", here=here)
     if draft.give_up(giver, move.card):
         draft.set_hand(taker, (*position.players[taker].hand, move.card))
 
@@ -153,21 +138,19 @@ def _share(draft: Draft, move: m.ShareKnowledge) -> None:
 def _cure(draft: Draft, move: m.Cure) -> None:
     position, me = draft.position, draft.position.current
     if len(set(move.cards)) < len(move.cards):
-        raise IllegalError(f"{draft.name(Counter(move.cards).most_common(1)[0][0])} is named twice.")
+        raise draft.refusal("named-twice", card=Counter(move.cards).most_common(1)[0][0])
     if not move.cards:
-        raise IllegalError("Name the cards of the cure.")
+        raise draft.refusal("cure-without-cards")
     if len(move.cards) != cure_size(me.role):
-        draft.forbid(
-            f"The {draft.name(me.role)} cures with {cure_size(me.role)} cards, not {len(move.cards)}."
-        )
+        draft.forbid("cure-size", seat=position.turn, size=cure_size(me.role), count=len(move.cards))
     colors = Counter(COLOR_OF[card] for card in move.cards)
     color = colors.most_common(1)[0][0]
     if len(colors) > 1:
-        draft.forbid("The cards of a cure must be of one colour.")
+        draft.forbid("cure-mixed")
     if color in position.cured:
-        draft.forbid(f"{color.title()} is already cured.")
+        draft.forbid("already-cured", color=color)
     if me.city not in position.stations:
-        draft.forbid(f"A cure needs a research station, and {draft.name(me.city)} has none.")
+        draft.forbid("cure-needs-station", city=me.city)
     for card in move.cards:
         draft.spend(position.turn, card)
     draft.set(cured=position.cured | {color})
@@ -180,12 +163,12 @@ def _store(draft: Draft, move: m.Store) -> None:
     position, me = draft.position, draft.position.current
     # Not even by force: there would be nowhere to keep the card, or two of it.
     if me.role is not Role.CONTINGENCY_PLANNER:
-        raise IllegalError("Only the Contingency Planner stores an event.")
+        raise draft.refusal("not-planner")
     if me.stored:
-        raise IllegalError(f"The Contingency Planner already stores {me.stored}.")
+        raise draft.refusal("already-stores", seat=position.turn, card=me.stored)
     unlisted = move.card in position.player_deck and position.unknown_discards > 0
     if move.card not in position.player_discard and not unlisted:
-        raise IllegalError(f"{move.card} is not in the player discards.")
+        raise draft.refusal("not-in-player-discards", card=move.card)
     draft.set(
         player_discard=position.player_discard - {move.card}, player_deck=position.player_deck - {move.card}
     )

@@ -8,14 +8,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from enum import StrEnum
 
-from pandemic_data.errors import IllegalError
 from pandemic_data.model import decks
 from pandemic_data.model import entries as e
 from pandemic_data.model import happenings as h
 from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
     COLORS,
-    CUBES_PER_COLOR,
     MAX_CUBES,
     MAX_OUTBREAKS,
     MAX_STATIONS,
@@ -37,15 +35,15 @@ def correct(draft: Draft, entry: e.Correction) -> None:
     position = draft.position
     match entry:
         case e.SetCubes(city, color, count):
-            _check_range(count, MAX_CUBES, "A city's cubes of one colour")
+            _check_range(draft, count, MAX_CUBES, "cube-count")
             draft.set_cubes(city, color, count)
             if position.supply(color) < 0:
-                raise IllegalError(f"That would put more than {CUBES_PER_COLOR} {color} cubes on the map.")
+                raise draft.refusal("supply-exhausted", color=color)
         case e.SetPawn(seat, city):
             draft.move_pawn(seat, city)
             draft.let_medic_clear()
         case e.SetStations(cities):
-            _check_range(len(set(cities)), MAX_STATIONS, "The research stations", least=1)
+            _check_range(draft, len(set(cities)), MAX_STATIONS, "station-count", least=1)
             draft.set(stations=frozenset(cities))
         case e.SetCured(colors):
             draft.set(cured=frozenset(colors))
@@ -53,7 +51,7 @@ def correct(draft: Draft, entry: e.Correction) -> None:
             if len(position.cured) == len(COLORS):
                 draft.end(Result.WON)
         case e.SetOutbreaks(count):
-            _check_range(count, MAX_OUTBREAKS, "The outbreaks")
+            _check_range(draft, count, MAX_OUTBREAKS, "outbreak-count")
             draft.set(outbreaks=count)
             if count == MAX_OUTBREAKS:
                 draft.end(Result.OUTBREAKS)
@@ -96,25 +94,25 @@ def correct(draft: Draft, entry: e.Correction) -> None:
             _skip(draft, step)
 
 
-def _check_range(count: int, most: int, what: str, *, least: int = 0) -> None:
+def _check_range(draft: Draft, count: int, most: int, code: str, *, least: int = 0) -> None:
     if not least <= count <= most:
-        raise IllegalError(f"{what} number from {least} to {most}, not {count}.")
+        raise draft.refusal(code, count=count, most=most)
 
 
 def _check_once(draft: Draft, cards: Iterable[StrEnum]) -> None:
     for card, count in Counter(cards).items():
         if count > 1:
-            raise IllegalError(f"{draft.name(card)} is named twice.")
+            raise draft.refusal("named-twice", card=card)
 
 
 def _set_turn(draft: Draft, entry: e.SetTurn) -> None:
     position = draft.position
     draft.player(entry.player)
-    _check_range(entry.actions_left, ACTIONS_PER_TURN, "The actions left")
+    _check_range(draft, entry.actions_left, ACTIONS_PER_TURN, "action-count")
     if len(position.cured) == len(COLORS):
-        raise IllegalError("Four cures end the game: correct them first with `set cured`.")
+        raise draft.refusal("ended-by-cures")
     if position.outbreaks == MAX_OUTBREAKS:
-        raise IllegalError("Eight outbreaks end the game: correct them first with `set outbreaks`.")
+        raise draft.refusal("ended-by-outbreaks")
     same_turn = entry.player == position.turn
     flown = position.operations_flight_used and same_turn and entry.actions_left < ACTIONS_PER_TURN
     draft.begin_turn(entry.player, position.turn_number + (not same_turn))
@@ -132,15 +130,15 @@ def _name_seat(draft: Draft, seat: int, name: str) -> None:
     draft.player(seat)
     others = {other: taken for other, taken in draft.position.seat_names.items() if other != seat}
     if name and not is_seat_name(name):
-        raise IllegalError(f"A name has at most {MAX_SEAT_NAME} printable characters, and no #.")
+        raise draft.refusal("seat-name", most=MAX_SEAT_NAME)
     if name.casefold() in map(str.casefold, others.values()):
-        raise IllegalError(f"Another player is called {name}.")
+        raise draft.refusal("seat-name-taken", text=name)
     draft.set(seat_names=others | {seat: name} if name else others)
 
 
 def _set_starting_hand(draft: Draft, count: int) -> None:
     position = draft.position
-    _check_range(count, HOUSE_HANDS[-1], "The cards of a starting hand")
+    _check_range(draft, count, HOUSE_HANDS[-1], "hand-size")
     ruleset = replace(position.ruleset, hand=count)
     if position.ruleset.hand is None:  # the turn's number was worked out from the usual hand too
         turns = (ruleset.deck_size - position.cards_left) // 2 + (position.phase is Phase.ACTIONS)
@@ -152,16 +150,13 @@ def _set_starting_hand(draft: Draft, count: int) -> None:
 def recut(draft: Draft, cards_left: int, epidemics_drawn: int) -> None:
     """Give the player deck this height, with the piles that the set-up would have left."""
     position = draft.position
-    _check_range(epidemics_drawn, position.epidemics - position.epidemics_pending, "The epidemics drawn")
+    _check_range(draft, epidemics_drawn, position.epidemics - position.epidemics_pending, "drawn-count")
     left = position.epidemics - position.epidemics_pending - epidemics_drawn
     most = len(position.player_deck) - position.unknown_cards + left
     if cards_left < left:
-        raise IllegalError(f"A player deck of {cards_left} cannot hold the {left} epidemics still to come.")
+        raise draft.refusal("deck-too-low", count=cards_left, left=left)
     if cards_left > most:
-        raise IllegalError(
-            f"With those epidemics the player deck has at most {most} cards: "
-            "the rest are in hands or in the discards."
-        )
+        raise draft.refusal("deck-too-high", most=most)
     piles = decks.piles_at(position.ruleset, cards_left, left)
     draft.set(piles_known=piles is not None and position.ruleset.hand is not None)
     if piles is None:
@@ -176,7 +171,7 @@ def _place_cards(draft: Draft, old: Iterable[HandCard], new: Iterable[HandCard])
     known = [card for card in new if not isinstance(card, Unknown)]
     _check_once(draft, known)
     if not position.ruleset.cards.issuperset(known):
-        raise IllegalError("This game is played without event cards.")
+        raise draft.refusal("no-events")
     freed: frozenset[Card] = frozenset(card for card in old if not isinstance(card, Unknown))
     players = tuple(
         Player(
@@ -198,7 +193,7 @@ def _balance(draft: Draft) -> None:
     """If more cards are out than were drawn, the deck is shorter than we thought."""
     position = draft.position
     if min(decks.spare_unseen(position).values()) < 0 or position.unknown_cards > len(position.player_deck):
-        raise IllegalError("The hands would hide more cards than are still unseen.")
+        raise draft.refusal("too-many-hidden")
     if position.unknown_discards < 0:
         recut(draft, position.cards_left + position.unknown_discards, position.epidemics_drawn)
 
@@ -207,7 +202,7 @@ def _set_stored(draft: Draft, card: Event | None) -> None:
     position = draft.position
     seat = position.seat(Role.CONTINGENCY_PLANNER)
     if seat is None:
-        raise IllegalError("Only the Contingency Planner stores an event, and nobody has that role.")
+        raise draft.refusal("no-planner")
     if old := position.players[seat].stored:
         draft.set(player_discard=position.player_discard | {old})
     _place_cards(draft, (), [card] if card else [])
@@ -241,4 +236,4 @@ def _skip(draft: Draft, step: e.Skippable) -> None:
         case e.Skippable.INFECT, Phase.INFECT:
             draft.next_turn()
         case _:
-            raise IllegalError(f"The {step} step is not the one that comes next, so it cannot be skipped.")
+            raise draft.refusal("skip-out-of-step", step=step)

@@ -1,10 +1,9 @@
 """A position while one entry is being played on it, and what the cubes and cards do meanwhile."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from typing import Any
 
-from pandemic_data.errors import IllegalError
+from pandemic_data.errors import IllegalError, ImpossibleCardError, Reason
 from pandemic_data.model import happenings as h
 from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
@@ -16,6 +15,7 @@ from pandemic_data.model.board import (
     Card,
     City,
     Color,
+    DrawnCard,
     HandCard,
     Role,
 )
@@ -36,24 +36,25 @@ class Draft:
     def set(self, **fields: Any) -> None:
         vars(self.position).update(fields)
 
-    def forbid(self, why: str) -> None:
+    def refusal(self, code: str, **things: object) -> IllegalError:
+        return IllegalError(Reason(code, self.position, **things))
+
+    def impossible(
+        self, code: str, card: DrawnCard, *, infection: bool = False, **things: object
+    ) -> ImpossibleCardError:
+        return ImpossibleCardError(
+            Reason(code, self.position, card=card, **things), card, infection=infection
+        )
+
+    def forbid(self, code: str, **things: object) -> None:
         """Refuse the entry, unless the table forces it."""
         if not self.forced:
-            raise IllegalError(why)
-
-    def name(self, thing: StrEnum) -> str:
-        return self.position.name(thing)
-
-    def names(self, things: Iterable[StrEnum]) -> str:
-        return ", ".join(map(self.name, things))
+            raise self.refusal(code, **things)
 
     def player(self, seat: int) -> Player:
         if not 0 <= seat < len(self.position.players):
-            raise IllegalError(f"There is no player {seat}.")
+            raise self.refusal("no-such-seat", number=seat)
         return self.position.players[seat]
-
-    def role(self, seat: int) -> str:
-        return self.name(self.player(seat).role)
 
     def seat_player(self, seat: int, player: Player) -> None:
         players = self.position.players
@@ -84,7 +85,7 @@ class Draft:
         """Take a card that a move needs. A forced move takes it from whoever is known to hold it."""
         if self.take_from_hand(seat, card):
             return True
-        self.forbid(f"The {self.role(seat)} does not hold {self.name(card)}.")
+        self.forbid("card-not-held", seat=seat, card=card)
         holder = self.position.holder(card)
         if holder is not None and self.take_from_hand(holder, card):
             return True

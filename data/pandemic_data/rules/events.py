@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pandemic_data.errors import AmbiguousError, IllegalError, ImpossibleCardError
+from pandemic_data.errors import AmbiguousError, Reason
 from pandemic_data.model import decks
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
@@ -24,11 +24,11 @@ def play(draft: Draft, move: m.PlayEvent) -> None:
             build(draft, city, remove)
         case m.OneQuietNight():
             if position.quiet_night:
-                draft.forbid("A quiet night is already due.")
+                draft.forbid("quiet-night-due")
             draft.set(quiet_night=True)
         case m.ResilientPopulation(city):
             if city not in position.infection_discard:
-                draft.forbid(f"{draft.name(city)} is not in the infection discards.")
+                draft.forbid("not-in-infection-discards", card=city)
                 draft.set(infection_deck=decks.without(position.infection_deck, [city]))
             draft.set(infection_discard=position.infection_discard - {city})
         case m.Forecast():
@@ -50,11 +50,11 @@ def _spend(draft: Draft, move: m.PlayEvent) -> None:
             roles = [slug(position.players[i].role) for i in seats]
             # The cities of a Forecast go on a line of their own.
             example = f"forecast by {roles[0]}" if isinstance(move, m.Forecast) else f"... by {roles[0]}"
-            raise AmbiguousError(f"Who played {card}? Say so with `{example}`.", roles)
+            raise AmbiguousError(Reason("who-played", position, card=card, example=example), roles)
         if seats:
             draft.spend(seats[0], card)
         else:
-            draft.forbid(f"Nobody holds {card}.")
+            draft.forbid("event-not-held", card=card)
             draft.happenings.append(h.CardNotSpent(card))
 
 
@@ -65,7 +65,7 @@ def see(draft: Draft, cities: Sequence[City]) -> None:
         play(draft, m.Forecast())
     size, seen = decks.forecast_size(position), frozenset(cities)
     if len(cities) != size or len(seen) != size:
-        raise IllegalError(f"A Forecast turns up {size} different cards: name each once.")
+        raise draft.refusal("forecast-size", count=size)
     sure, possible = (position.forecast,) * 2 if position.forecast else decks.forecast_range(position)
     if not sure <= seen <= possible:
         if draft.forced:
@@ -75,12 +75,9 @@ def see(draft: Draft, cities: Sequence[City]) -> None:
                 layers_known=False,
             )
         elif stray := [city for city in cities if city not in possible]:
-            why = f"{draft.name(stray[0])} cannot be among the top {size} infection cards."
-            raise ImpossibleCardError(why, stray[0], infection=True)
+            raise draft.impossible("not-near-top", stray[0], infection=True, count=size)
         else:
-            missing = min(sure - seen)
-            why = f"{draft.name(missing)} must be among the top {size} infection cards."
-            raise ImpossibleCardError(why, missing, infection=True)
+            raise draft.impossible("must-be-near-top", min(sure - seen), infection=True, count=size)
     draft.set(forecast=seen)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pandemic_data.errors import IllegalError, ImpossibleCardError
 from pandemic_data.model import decks
 from pandemic_data.model import happenings as h
 from pandemic_data.model.board import (
@@ -24,19 +23,16 @@ def draw(draft: Draft, cards: Sequence[DrawnCard]) -> None:
     position = draft.position
     if not cards:
         if position.cards_left >= 2:
-            draft.forbid(f"Name the two cards drawn: the player deck still has {position.cards_left}.")
+            draft.forbid("draw-without-cards", count=position.cards_left)
         return draft.end(Result.CARDS)
     check_hand_limit(draft)
     if position.cards_left < (len(cards) if draft.forced else 2):
-        raise IllegalError(
-            f"The player deck is down to {position.cards_left}, too few to draw. "
-            "Enter `draw` alone to end the game, or correct it with `set cards-left`."
-        )
+        raise draft.refusal("deck-too-short", count=position.cards_left)
     if len(cards) != 2:
-        draft.forbid(f"A draw is two cards, not {len(cards)}.")
+        draft.forbid("draw-size", count=len(cards))
     epidemics = cards.count(EPIDEMIC)
     if position.epidemics_pending + epidemics > 2:
-        raise IllegalError("At most two epidemics wait at once: enter their bottom cards first.")
+        raise draft.refusal("epidemics-waiting")
     _cut_piles(draft, len(cards), epidemics)
     for card in cards:
         if not isinstance(card, Epidemic):
@@ -57,12 +53,8 @@ def _cut_piles(draft: Draft, cards: int, epidemics: int) -> None:
     piles = position.piles
     left = sum(pile.epidemics for pile in piles)
     if epidemics > left:
-        why = (
-            f"All {position.epidemics} epidemics have been drawn."
-            if not left
-            else "Only one epidemic is left."
-        )
-        raise ImpossibleCardError(why, EPIDEMIC, infection=False)
+        code = "one-epidemic-left" if left else "no-epidemic-left"
+        raise draft.impossible(code, EPIDEMIC, count=position.epidemics)
     after: tuple[Pile, ...] | None
     if cards == 2:
         after = decks.piles_after(piles, epidemics)
@@ -70,13 +62,11 @@ def _cut_piles(draft: Draft, cards: int, epidemics: int) -> None:
         after = decks.piles_at(position.ruleset, position.cards_left - cards, left - epidemics)
     if after is None:
         if not draft.forced or left - epidemics > position.cards_left - cards:
-            too_many = not any(decks.draw_odds(position)[epidemics:])
-            why = (
-                f"No {'second ' * (epidemics > 1)}epidemic can come from this part of the player deck."
-                if too_many
-                else "This pile of the player deck ends here, so its epidemic must be in this draw."
+            if any(decks.draw_odds(position)[epidemics:]):
+                raise draft.impossible("epidemic-due", EPIDEMIC)
+            raise draft.impossible(
+                "no-second-epidemic-here" if epidemics > 1 else "no-epidemic-here", EPIDEMIC
             )
-            raise ImpossibleCardError(why, EPIDEMIC, infection=False)
         after = decks.merged(position.cards_left - cards, left - epidemics)
         draft.set(piles_known=False)
         draft.happenings.append(h.PilesMerged())
@@ -92,7 +82,7 @@ def deal(draft: Draft, seat: int, card: HandCard) -> None:
         draft.set(player_deck=position.player_deck - {card})
     draft.set_hand(seat, (*position.players[seat].hand, card))
     if (color := color_of(card)) and position.unknown_cards and decks.spare_unseen(position)[color] < 0:
-        raise ImpossibleCardError(f"Every {color} card is already accounted for.", card, infection=False)
+        raise draft.impossible("color-exhausted", card, color=color)
 
 
 def _recall(draft: Draft, card: HandCard) -> None:
@@ -101,14 +91,11 @@ def _recall(draft: Draft, card: HandCard) -> None:
     assert not isinstance(card, Unknown)
     holder = position.holder(card)
     if card not in position.ruleset.cards:
-        raise ImpossibleCardError("This game is played without event cards.", card, infection=False)
+        raise draft.impossible("no-events", card)
     if holder is not None and card is position.players[holder].stored:
-        raise ImpossibleCardError(f"The {draft.role(holder)} stores {card}.", card, infection=False)
+        raise draft.impossible("card-stored", card, seat=holder)
     if not draft.forced:
-        where = "has already been played or discarded"
-        if holder is not None:
-            where = f"is already in the {draft.role(holder)}'s hand"
-        raise ImpossibleCardError(f"{draft.name(card)} {where}.", card, infection=False)
+        raise draft.impossible("card-gone" if holder is None else "card-held", card, seat=holder)
     if holder is not None:
         draft.set_hand(holder, (Unknown.ANY if c is card else c for c in position.players[holder].hand))
     draft.set(player_discard=position.player_discard - {card})
@@ -139,11 +126,11 @@ def intensify(draft: Draft) -> None:
 def infect(draft: Draft, cities: Sequence[City]) -> None:
     position = draft.position
     if not cities:
-        raise IllegalError("Name the infection cards.")
+        raise draft.refusal("infect-without-cards")
     check_hand_limit(draft)
     in_step = position.phase is Phase.INFECT
     if in_step and len(cities) > (left := position.infections_left):
-        draft.forbid(f"This step has {left} infection card{'s' * (left > 1)} to go, not {len(cities)}.")
+        draft.forbid("infect-size", left=left, count=len(cities))
     for city in cities:
         flip(draft, city)
         if in_step and position.infections_left:
@@ -161,8 +148,8 @@ def flip(draft: Draft, city: City, *, bottom: bool = False) -> None:
     position = draft.position
     if city not in (decks.bottom_infections if bottom else decks.next_infections)(position):
         if not draft.forced:
-            why = f"{draft.name(city)} {_whereabouts(position, city, bottom)}."
-            raise ImpossibleCardError(why, city, infection=True)
+            top = sorted(decks.next_infections(position))
+            raise draft.impossible(_why_not(position, city, bottom), city, infection=True, top=top)
         draft.set(layers_known=False)
     draft.set(
         infection_deck=decks.without(position.infection_deck, [city]),
@@ -170,12 +157,9 @@ def flip(draft: Draft, city: City, *, bottom: bool = False) -> None:
     )
 
 
-def _whereabouts(position: Position, city: City, bottom: bool) -> str:
+def _why_not(position: Position, city: City, bottom: bool) -> str:
     if city in position.infection_discard:
-        return "is already in the infection discards"
+        return "infection-discarded"
     if city in decks.removed_infections(position):
-        return "has been removed from the infection deck"
-    if bottom:
-        return "cannot be the bottom infection card: it was put back on top"
-    top = ", ".join(sorted(map(position.name, decks.next_infections(position))))
-    return f"cannot be the next infection card: {top} must come first"
+        return "infection-removed"
+    return "not-bottom-card" if bottom else "not-top-card"

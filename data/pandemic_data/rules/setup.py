@@ -3,7 +3,6 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from pandemic_data.errors import IllegalError
 from pandemic_data.model import decks
 from pandemic_data.model import entries as e
 from pandemic_data.model import happenings as h
@@ -78,7 +77,7 @@ def play(draft: Draft, entry: e.Setup | Infect) -> None:
     if isinstance(entry, e.New):
         return _new(draft, entry)
     if need(position) is Need.NEW:
-        raise IllegalError("A game starts with `new` and the number of epidemics, as in `new 5`.")
+        raise draft.refusal("not-begun")
     match entry:
         case e.AddPlayer():
             _add_player(draft, entry)
@@ -97,13 +96,11 @@ def play(draft: Draft, entry: e.Setup | Infect) -> None:
 
 def _new(draft: Draft, entry: e.New) -> None:
     if need(draft.position) is not Need.NEW:
-        raise IllegalError("This game has already begun, and a log holds one game.")
+        raise draft.refusal("already-begun")
     if entry.epidemics not in HOUSE_EPIDEMICS:
-        raise IllegalError(
-            f"A game has 4, 5 or 6 epidemics, or 3 or 7 as a house rule, not {entry.epidemics}."
-        )
+        raise draft.refusal("epidemic-count", count=entry.epidemics)
     if entry.players not in (None, *HOUSE_PLAYERS):
-        raise IllegalError(f"A game has 1 to {MAX_PLAYERS} players, not {entry.players}.")
+        raise draft.refusal("player-count", count=entry.players)
     events = BASE_EVENTS if entry.events else frozenset()
     ruleset = Ruleset(epidemics=entry.epidemics, players=entry.players, edition=entry.edition, events=events)
     draft.set(
@@ -116,24 +113,26 @@ def _new(draft: Draft, entry: e.New) -> None:
 
 
 def _add_player(draft: Draft, entry: e.AddPlayer) -> None:
-    position, role, size = draft.position, draft.name(entry.role), len(entry.hand)
+    position, size = draft.position, len(entry.hand)
     seat, ruleset = len(position.players), position.ruleset
+    if position.phase is Phase.SETUP and seat == ruleset.players == PLAYERS_BY_HAND.get(ruleset.hand or 0):
+        raise draft.refusal(
+            "all-seated-by-hand", count=seat, hand=ruleset.hand, epidemics=ruleset.epidemics, more=seat + 1
+        )
     if position.phase is not Phase.SETUP or seat == (ruleset.players or MAX_PLAYERS):
-        raise IllegalError(f"All {seat} players are seated.")
+        raise draft.refusal("all-seated", count=seat)
     if entry.role not in ruleset.roles:
-        raise IllegalError(f"The first edition has no {role}.")
+        raise draft.refusal("role-not-in-box", edition=ruleset.edition, role=entry.role)
     if position.seat(entry.role) is not None:
-        raise IllegalError(f"There is already a player with the role of {role}.")
+        raise draft.refusal("role-taken", role=entry.role)
     if ruleset.hand not in (None, size):
-        raise IllegalError(f"The first player has {ruleset.hand} cards, and this one {size}.")
+        raise draft.refusal("uneven-hands", first=ruleset.hand, count=size)
     if not position.joining:
         players = ruleset.players or PLAYERS_BY_HAND.get(size)
         if players is None:
-            raise IllegalError(
-                f"Two players start with 4 cards each, three with 3 and four with 2, not {size}."
-            )
+            raise draft.refusal("unusual-hand", count=size, epidemics=ruleset.epidemics)
         if size not in HOUSE_HANDS:
-            raise IllegalError(f"A starting hand has at most {HOUSE_HANDS[-1]} cards, not {size}.")
+            raise draft.refusal("hand-size", most=HOUSE_HANDS[-1], count=size)
         draft.set(ruleset=replace(ruleset, players=players, hand=size))
     draft.set(players=(*position.players, Player(entry.role)))
     for card in entry.hand:
@@ -144,7 +143,7 @@ def _first(draft: Draft, seat: int) -> None:
     position = draft.position
     draft.player(seat)
     if position.joining:
-        raise IllegalError("In a game in progress, `resume` says whose turn it is.")
+        raise draft.refusal("first-when-joining")
     if position.phase is Phase.SETUP:
         draft.set(turn=seat, first_named=True)
     elif (position.phase, position.turn_number, position.actions_left) == (
@@ -154,15 +153,18 @@ def _first(draft: Draft, seat: int) -> None:
     ):
         draft.begin_turn(seat, 1)
     else:
-        raise IllegalError("The game has begun: use `set turn` to say whose turn it is.")
+        raise draft.refusal("first-too-late")
 
 
 def _resume(draft: Draft, entry: e.Resume) -> None:
     position = draft.position
     if not position.joining:
-        raise IllegalError("`resume` ends the set-up of a game begun with `new ... in-progress`.")
+        raise draft.refusal("resume-when-not-joining")
     if need(position) is Need.PLAYER:
-        raise IllegalError("A game has at least two players.")
+        told = position.ruleset.players
+        raise draft.refusal(
+            "players-missing" if told else "one-player", count=told, epidemics=position.epidemics
+        )
     draft.player(entry.player)
     draft.set(ruleset=replace(position.ruleset, players=len(position.players)))
     recut(draft, entry.cards_left, entry.epidemics_drawn)
@@ -173,12 +175,9 @@ def _resume(draft: Draft, entry: e.Resume) -> None:
 def _infect(draft: Draft, entry: Infect) -> None:
     position = draft.position
     if position.joining:
-        raise IllegalError("In a game in progress, enter `resume`, and then the cubes with `set cubes`.")
+        raise draft.refusal("infect-when-joining")
     if not 0 < len(entry.cities) <= position.infections_left:
-        raise IllegalError(
-            f"The set-up flips {len(SETUP_CUBES)} infection cards, "
-            f"and this line makes {position.infections_done + len(entry.cities)}."
-        )
+        raise draft.refusal("setup-card-count", count=position.infections_done + len(entry.cities))
     for city in entry.cities:
         count = SETUP_CUBES[position.infections_done]
         flip(draft, city)

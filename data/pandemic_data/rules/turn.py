@@ -1,23 +1,16 @@
 """The rules' one door: what may be entered in each phase, and the steps that need no entry."""
 
-from pandemic_data.errors import IllegalError
+from pandemic_data.errors import Reason
 from pandemic_data.model import decks
 from pandemic_data.model import entries as e
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import HAND_LIMIT, Event
-from pandemic_data.model.position import Phase, Position, Result
+from pandemic_data.model.board import Event
+from pandemic_data.model.position import Phase, Position
 from pandemic_data.rules import actions, corrections, events, outcomes, setup
 from pandemic_data.rules.draft import Draft
 
 Resolved = tuple[Position, tuple[h.Happening, ...]]
-
-_ENDINGS = {
-    Result.WON: "won with the fourth cure",
-    Result.OUTBREAKS: "lost to the eighth outbreak",
-    Result.CUBES: "lost for want of cubes",
-    Result.CARDS: "lost for want of player cards",
-}
 
 
 def apply(position: Position, entry: e.Entry) -> Position:
@@ -37,8 +30,8 @@ def resolve(position: Position, entry: e.Entry) -> Resolved:
         if not event or isinstance(plain, m.OneQuietNight):
             _skip_quiet_night(draft)
     if not _fits_phase(draft.position, plain, forced=draft.forced):
-        hint = " If it is not, undo the last entry or use `set turn`." if position.result else ""
-        raise IllegalError(f"That does not fit here. {awaited(draft.position)}{hint}")
+        code = "after-the-end" if position.result else "out-of-step"
+        raise draft.refusal(code, awaited=awaited(draft.position))
     _play(draft, plain)
     return draft.position, tuple(draft.happenings)
 
@@ -160,40 +153,39 @@ def has_choice(position: Position) -> bool:
     return False
 
 
-def awaited(position: Position) -> str:
-    """One sentence that says what the game waits for."""
+def awaited(position: Position) -> Reason:
+    """What the game waits for."""
     if position.result:
-        return f"The game is over: {_ENDINGS[position.result]}."
+        return Reason(f"over-{position.result}")
     if position.phase in (Phase.ACTIONS, Phase.INFECT) and position.over_limit:
-        role = position.name(position.players[position.over_limit[0]].role)
-        return f"The {role} must discard down to {HAND_LIMIT} cards."
-    left = position.infections_left
+        return Reason("awaits-discard", position, seat=position.over_limit[0])
     match position.phase:
         case Phase.SETUP:
             return _awaited_in_setup(position)
         case Phase.ACTIONS:
-            what = "actions or draw are" if position.actions_left else "draw is"
-            return f"The {position.name(position.current.role)}'s {what} awaited."
+            return Reason(
+                "awaits-actions" if position.actions_left else "awaits-draw", position, seat=position.turn
+            )
         case Phase.EPIDEMIC_CARD:
-            return "The epidemic's bottom infection card is awaited."
+            return Reason("awaits-bottom-card")
         case Phase.EPIDEMIC:
-            return "Intensify is awaited, or Resilient Population before it."
+            return Reason("awaits-intensify", position)
         case Phase.FORECAST if position.forecast:
-            return "The new order of the Forecast's cards is awaited."
+            return Reason("awaits-order", position)
         case Phase.FORECAST:
-            return f"The Forecast's {decks.forecast_size(position)} cards are awaited."
-    return "One infection card is awaited." if left == 1 else f"{left} infection cards are awaited."
+            return Reason("awaits-forecast", position, count=decks.forecast_size(position))
+    left = position.infections_left
+    return Reason("awaits-infection" if left == 1 else "awaits-infections", count=left)
 
 
-def _awaited_in_setup(position: Position) -> str:
+def _awaited_in_setup(position: Position) -> Reason:
     match setup.need(position):
         case setup.Need.NEW:
-            return "A new game is awaited, as in `new 5`."
+            return Reason("awaits-new")
         case setup.Need.PLAYER:
-            return f"The set-up awaits player {len(position.players) + 1}: a role and a hand."
+            return Reason("awaits-player", number=len(position.players) + 1)
         case setup.Need.INFECT:
-            return f"The set-up awaits {position.infections_left} of its 9 infection cards."
+            return Reason("awaits-setup-cards", count=position.infections_left)
         case setup.Need.RESUME:
-            return "The set-up awaits another player, or `resume ROLE CARDS-LEFT EPIDEMICS-DRAWN`."
-    why = "some cards are hidden" if position.unknown_cards else "the largest cities tie"
-    return f"The set-up awaits `first ROLE`, since {why}."
+            return Reason("awaits-resume")
+    return Reason("awaits-first-hidden" if position.unknown_cards else "awaits-first-tied")
