@@ -146,6 +146,8 @@ _CORRECTIONS = {
     "the rest are in hands or in the discards.",
     "too-many-hidden": "The hands would hide more cards than are still unseen.",
     "no-planner": "Only the {CONTINGENCY_PLANNER} stores an event, and nobody has that role.",
+    "gap-length": "The untyped turns number from 1 to {most}, not {count}.",
+    "gap-after-the-end": "The game is over, so no turn can have gone untyped.",
     "skip-out-of-step": "The {step} step is not the one that comes next, so it cannot be skipped.",
 }
 

@@ -59,9 +59,11 @@ class Step:
         match self.entry:
             case New(epidemics=epidemics, players=players):
                 return epidemics not in EPIDEMIC_COUNTS or players is not None
+            case SetInfectionDeck(sure=sure):
+                return not sure
             case AddPlayer():
                 return len(self.after.players) > max(PLAYER_COUNTS)
-        return isinstance(self.entry, NameSeat | SetStartingHand)
+        return isinstance(self.entry, NameSeat | SetStartingHand | Gap)
 
 
 @dataclass(frozen=True)

@@ -128,6 +128,7 @@ class SetInfectionDeck:
     """The top layers, top first. The rest of the deck is one layer beneath them."""
 
     layers: tuple[tuple[City, ...], ...]
+    sure: bool = True  # false leaves them a guess
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,15 @@ class SetInfectionRemoved:
 @dataclass(frozen=True)
 class SetQuietNight:
     due: bool
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Turns that nobody typed, the one under way included. Corrections say what they changed."""
+
+    turns: int
+    cards_left: int
+    epidemics_drawn: int
 
 
 class Skippable(StrEnum):
@@ -180,6 +190,7 @@ Correction = (
     | SetInfectionDeck
     | SetInfectionRemoved
     | SetQuietNight
+    | Gap
     | Skip
 )
 Entry = Setup | Move | Outcome | Pass | Correction | Forced

@@ -86,10 +86,12 @@ def correct(draft: Draft, entry: e.Correction) -> None:
                 draft.set(layers_known=True)  # before the first epidemic there is nothing to remember
         case e.SetInfectionRemoved(cities):
             _place_infections(draft, decks.removed_infections(position), cities)
-        case e.SetInfectionDeck(layers):
+        case e.SetInfectionDeck(layers, sure):
             _place_infections(draft, (), [city for layer in layers for city in layer])
             rest = frozenset().union(*position.infection_deck)
-            draft.set(infection_deck=decks.without([*map(frozenset, layers), rest], ()), layers_known=True)
+            draft.set(infection_deck=decks.without([*map(frozenset, layers), rest], ()), layers_known=sure)
+        case e.Gap():
+            _gap(draft, entry)
         case e.Skip(step):
             _skip(draft, step)
 
@@ -123,6 +125,21 @@ def _set_turn(draft: Draft, entry: e.SetTurn) -> None:
         epidemics_drawn=position.epidemics_drawn + position.epidemics_pending,
         epidemics_pending=0,
         forecast=frozenset(),
+    )
+
+
+def _gap(draft: Draft, entry: e.Gap) -> None:
+    position = draft.position
+    if position.result:
+        raise draft.refusal("gap-after-the-end")
+    _check_range(draft, entry.turns, position.ruleset.deck_size // 2 + 1, "gap-length", least=1)
+    miscut = not position.piles_known
+    draft.set(epidemics_pending=0, forecast=frozenset(), quiet_night=False, layers_known=False)
+    recut(draft, entry.cards_left, entry.epidemics_drawn)
+    if miscut:
+        draft.set(piles_known=False)
+    draft.begin_turn(
+        (position.turn + entry.turns) % len(position.players), position.turn_number + entry.turns
     )
 
 
