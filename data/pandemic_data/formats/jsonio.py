@@ -309,7 +309,8 @@ def _ruleset(
     )
     height = sum(pile.size for pile in piles)
     if phase is Phase.SETUP:
-        hand = len(players[0].hand) if players and top.get("layers_known", bool, True) else None
+        joining = not top.get("layers_known", bool, True)
+        hand = None if joining or not players else len(players[0].hand)
         told = top.number("player_count", MAX_PLAYERS, PLAYERS_BY_HAND.get(hand or 0, 0))
         ruleset = replace(ruleset, players=told or None, hand=hand)
     elif "starting_hand" in top.data:

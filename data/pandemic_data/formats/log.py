@@ -13,17 +13,8 @@ from pandemic_data.formats.kinds import Kind, Real, format_kind, names_kind, par
 from pandemic_data.formats.names import STANDARD, Names
 from pandemic_data.formats.notation import format_entry, parse_entry
 from pandemic_data.formats.tokenizer import MAX_LINE, check_length, words_of
+from pandemic_data.model import entries as e
 from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS, Role
-from pandemic_data.model.entries import (
-    AddPlayer,
-    Correction,
-    Entry,
-    Forced,
-    NameSeat,
-    New,
-    Pass,
-    SetStartingHand,
-)
 from pandemic_data.model.happenings import Happening
 from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Phase, Position
@@ -41,13 +32,13 @@ _HEADER = re.compile(r"\s*#\s*pandemic-advisor\s+log\W+format\s+(\d+)\s*$", re.I
 _ADVISED = re.compile(r"[^#]*#\s*advised\s*(#|$)", re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n?|\n")
 
-Typed = Entry | str
+Typed = e.Entry | str
 
 
 @dataclass(frozen=True)
 class Step:
     line: int  # from 1
-    entry: Entry
+    entry: e.Entry
     before: Position
     after: Position  # before the steps that need no entry
     happenings: tuple[Happening, ...]  # those steps included
@@ -57,13 +48,13 @@ class Step:
     @property
     def needs_format_2(self) -> bool:
         match self.entry:
-            case New(epidemics=epidemics, players=players):
+            case e.New(epidemics=epidemics, players=players):
                 return epidemics not in EPIDEMIC_COUNTS or players is not None
-            case SetInfectionDeck(sure=sure):
+            case e.SetInfectionDeck(sure=sure):
                 return not sure
-            case AddPlayer():
+            case e.AddPlayer():
                 return len(self.after.players) > max(PLAYER_COUNTS)
-        return isinstance(self.entry, NameSeat | SetStartingHand | Gap)
+        return isinstance(self.entry, e.NameSeat | e.SetStartingHand | e.Gap)
 
 
 @dataclass(frozen=True)
@@ -143,15 +134,15 @@ class Game:
     def recast(self, wrong: Role, right: Role) -> "Game":
         """The game with another role in one seat, in every line that names it. A line may then not fit."""
 
-        def spell(entry: Entry, before: Position) -> str:
+        def spell(entry: e.Entry, before: Position) -> str:
             players = tuple(replace(p, role=right) if p.role is wrong else p for p in before.players)
-            if isinstance(entry, AddPlayer) and entry.role is wrong:
+            if isinstance(entry, e.AddPlayer) and entry.role is wrong:
                 entry = replace(entry, role=right)
             return format_entry(entry, replace(before, players=players))
 
         return replay("\n".join(self._respelt(spell)), self.names)
 
-    def _respelt(self, spell: Callable[[Entry, Position], str]) -> list[str]:
+    def _respelt(self, spell: Callable[[e.Entry, Position], str]) -> list[str]:
         """The lines with each entry written anew, unfit ones too. Comments stay."""
         steps, lines, position = {step.line: step for step in self.steps}, [], Position()
         for number, line in enumerate(self.lines, 1):
@@ -271,7 +262,7 @@ class Game:
             return True
         except PandemicError:
             return False
-        return isinstance(entry.entry if isinstance(entry, Forced) else entry, Move | Pass | Correction)
+        return isinstance(entry.entry if isinstance(entry, e.Forced) else entry, Move | e.Pass | e.Correction)
 
 
 def replay(text: str, names: Names = STANDARD) -> Game:

@@ -9,7 +9,7 @@ from pandemic_data.formats.log import replay
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import City, Edition, Event, Role
 from pandemic_data.model.entries import AddPlayer
-from support import OPENING, cards, games, played, player, table
+from support import HOUSE_TABLES, OPENING, cards, games, played, player, table
 
 ADDED_KEYS = ("format", "edition", "events", "result", "turn_number", "layers_known")
 
@@ -127,3 +127,35 @@ def test_faulty_json(text, words):
 def test_a_faulty_move(move):
     with pytest.raises(UnreadableError):
         move_from_json(move)
+
+
+@pytest.mark.parametrize(("players", "epidemics", "hand"), HOUSE_TABLES)
+@pytest.mark.parametrize("events", [True, False])
+def test_house_rules_come_back_equal_and_an_engine_need_not_be_told_them(players, epidemics, hand, events):
+    game = played(0, players, epidemics, hand=hand, events=events)
+    for step in game.steps:
+        assert position_from_json(position_to_json(step.after)) == step.after
+    start = next(step.after for step in game.steps if step.after.piles)
+    bare = {k: v for k, v in position_to_json(start).items() if k not in (*ADDED_KEYS, "starting_hand")}
+    assert position_from_json(bare) == start
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "key"),
+    [
+        ('"Cairo": {"black": 3}', '"Cairo": {"black": 3}, "Cairo": {"black": 1}', "'Cairo' is given twice"),
+        ('"Cairo": {"black": 3}', '"Cairo": {"black": 3, "black": 3}', "'black' is given twice"),
+        ('"Cairo": {"black": 3}', '"Cairo": {"black": 3}, "CAIRO": {"black": 1}', "lists Cairo twice"),
+        ('"outbreaks": 0', '"outbreaks": 5, "outbreaks": 0', "'outbreaks' is given twice"),
+        ('"role": "medic"', '"role": "scientist", "role": "medic"', "'role' is given twice"),
+    ],
+)
+def test_a_repeated_key_is_refused_by_name(old, new, key):
+    with pytest.raises(UnreadableError, match=key):
+        files.loads(json.dumps(opening()).replace(old, new))
+
+
+def test_there_are_never_more_piles_than_epidemics():
+    piles = [{"size": 7, "epidemic": number < 5} for number in range(7)]
+    with pytest.raises(InvalidPositionError, match="7 piles for 5 epidemics"):
+        position_from_json(opening(piles=piles))

@@ -5,11 +5,12 @@ import pytest
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats import files
 from pandemic_data.formats.jsonio import position_to_json
-from pandemic_data.formats.log import HEADER, MAX_ENTRIES, Game, replay
+from pandemic_data.formats.kinds import Practice, Real, Retry
+from pandemic_data.formats.log import HEADER, HEADER_2, MAX_ENTRIES, Game, replay
 from pandemic_data.formats.names import Names
 from pandemic_data.formats.notation import VERBS, format_entry, parse_entry
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import City, Color, Edition
+from pandemic_data.model.board import City, Color, Edition, Role
 from pandemic_data.model.happenings import CubesPlaced, Increased, Intensified, QuietNight, TurnBegan
 from pandemic_data.model.position import Phase
 from support import OPENING, cities, games, played
@@ -208,3 +209,84 @@ def test_the_examples_in_the_manual_can_be_read():
     assert replay(joined).position.cards_left == 27
     assert Names.from_toml(names).find("moskva", (City,)) is City.MOSCOW
     assert [verb for verb in VERBS if f"`{verb}" not in manual] == []
+
+
+def test_the_sample_of_format_2_still_gives_its_position():
+    game = files.load(SAMPLE_2)
+    assert game.position == files.load(SAMPLE_2.with_suffix(".json"))
+    assert game.kind == Practice(42, (3, 4))
+    assert game.position.seat_names == {1: "Zoë", 2: "李 娜", 3: "O'Neil, Jr. [b]"}
+    assert [step.entry for step in game.steps if step.advised] == [
+        m.Drive(0, City.CHICAGO),
+        m.Treat(Color.BLUE),
+    ]
+
+
+@pytest.mark.parametrize("start", [OPENING, f"{HEADER}\n{OPENING}"])
+@pytest.mark.parametrize("line", ["name medic Ana", "set starting-hand 2"])
+def test_a_log_that_gains_an_entry_of_format_2_says_so(start, line):
+    game = replay(start).then(line)
+    assert game.text == f"{HEADER_2}\n{OPENING}{line}\n"
+    assert game == replay(game.text)
+    assert replay(start).insert(len(start.splitlines()), line).lines[0] == HEADER_2
+
+
+@pytest.mark.parametrize("line", ["new 7", "new 3", "new 4 4-players", "new 5 1-player"])
+def test_house_rules_need_format_2(line):
+    assert Game().then(line).lines == (HEADER_2, line)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [Practice(7), Practice(2**63, (0, 2)), Retry("C:\\Spiele\\für #1.log", 3, 9), Retry("a\n\udc80", 1)],
+)
+def test_a_game_keeps_its_kind(kind):
+    game = replay(TWO_TURNS).with_kind(Practice(1)).with_kind(kind)
+    again = replay(game.text.encode().decode())
+    assert (again.kind, again.lines[0], again.position) == (kind, HEADER_2, replay(TWO_TURNS).position)
+    assert again.undo().mend(DRIVE + 2, "drive miami").kind == kind
+    assert again.with_kind(Real()).kind == Real()
+
+
+def test_a_comment_is_no_kind_and_a_damaged_kind_is_refused():
+    assert replay(f"# practice: our first game\n{OPENING}").kind == Real()
+    with pytest.raises(UnreadableError, match="line 2: The kind of game has no 'seed'"):
+        replay(f"{HEADER_2}\n# practice: {{}}\n{OPENING}")
+    with pytest.raises(UnreadableError, match="line 2: .* only once"):
+        replay('# practice: {"seed": 1}\n# practice: {"seed": 2}')
+
+
+def test_an_entry_from_a_plan_is_marked_until_it_is_mended():
+    game = replay(OPENING).then("drive chicago", advised=True).then("treat blue", advised=True).then("pass")
+    assert game == replay(game.text)
+    assert [step.advised for step in game.steps[-3:]] == [True, True, False]
+    mended = game.mend(DRIVE, "drive miami")
+    assert (mended.lines[DRIVE - 1], mended.steps[-2].advised) == ("drive miami", False)
+    assert [step.advised for step in mended.mend(DRIVE, "drive chicago").steps[-3:]] == [False, True, False]
+    assert not replay(OPENING + "pass  # advised against").steps[-1].advised
+
+
+@pytest.mark.parametrize("spell", [str, str.upper, str.title, lambda text: text.replace("medic", "Médic")])
+def test_a_role_is_mended_however_it_was_spelt(spell):
+    log = f"{OPENING}name medic 1\nairlift medic paris\n# unfit: set pawn medic lima\n"
+    spelt = "".join(line if "#" in line else spell(line) for line in log.splitlines(keepends=True))
+    game = replay(spelt).recast(Role.MEDIC, Role.CONTINGENCY_PLANNER)
+    assert game == replay(log.replace("medic", "contingency-planner"))
+
+
+def test_mending_a_role_leaves_comments_and_players_names_alone():
+    game = replay(f"{OPENING}name medic medic  # the medic").recast(Role.MEDIC, Role.OPERATIONS_EXPERT)
+    assert game.lines[-1] == "name operations-expert medic  # the medic"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("name scientist ANA", "already called 'ANA'"),
+        ("name medic " + "x" * 21, "20"),
+        ("name medic a\x1b[2J", "20"),
+    ],
+)
+def test_a_name_that_cannot_serve_is_refused(line, words):
+    with pytest.raises(IllegalError, match=words):
+        replay(OPENING).then("name medic Ana").then(line)

@@ -1,10 +1,12 @@
 import pytest
 
-from pandemic_data.errors import UnreadableError
+from pandemic_data.errors import PandemicError, UnreadableError
 from pandemic_data.formats import files
 from pandemic_data.formats.log import replay
-from pandemic_data.formats.names import Names, fold
+from pandemic_data.formats.names import ON_THE_BRINK, OTHER_SPELLINGS, STANDARD, Names, fold, refuse_expansion
+from pandemic_data.formats.notation import parse_entry
 from pandemic_data.model.board import City, Event, Role
+from pandemic_data.model.position import Position
 from support import OPENING
 
 TRANSLATED = """\
@@ -65,3 +67,50 @@ def test_translated_names_are_read_and_standard_ones_saved(tmp_path):
 def test_a_faulty_list_of_names_says_why(text, words):
     with pytest.raises(UnreadableError, match=words):
         Names.from_toml(text)
+
+
+@pytest.mark.parametrize(("city", "others"), OTHER_SPELLINGS.items())
+def test_another_spelling_is_one_card(city, others):
+    for other in others:
+        assert parse_entry(f"infect {other} paris", Position()).cities == (city, City.PARIS)
+
+
+def test_a_names_file_may_use_another_spelling_for_its_own_ends():
+    assert Names({City.LAGOS: "LA"}).find("la", (City,)) is City.LAGOS
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "thing"),
+    [
+        ("de", "Mailand", City.MILAN),
+        ("DE", "sanitaeter", Role.MEDIC),
+        ("de", "zahe bevolkerung", Event.RESILIENT_POPULATION),
+        ("fr", "le caire", City.CAIRO),
+        ("fr", "Planificateur d\u2019urgence", Role.CONTINGENCY_PLANNER),
+        ("en", "Milan", City.MILAN),
+    ],
+)
+def test_the_built_in_languages(language, typed, thing):
+    assert files.load_names(language).find(typed, (type(thing),)) is thing
+
+
+def test_a_file_comes_before_a_language_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "de").write_text('[cities]\nmilan = "Milano"', encoding="utf-8")
+    assert files.load_names("de").local == {City.MILAN: "Milano"}
+    with pytest.raises(PandemicError, match="no file es, and the built-in names are en, de, fr"):
+        files.load_names("es")
+
+
+def test_a_thing_named_twice_is_refused():
+    with pytest.raises(UnreadableError, match="Moscow is given a name twice"):
+        Names.from_toml('[cities]\nmoscow = "Moskau"\nMoscow = "Moscou"')
+
+
+@pytest.mark.parametrize("thing", ON_THE_BRINK)
+def test_the_expansion_is_refused_by_name(thing):
+    words = f"{thing} is from On the Brink, and expansions are not supported"
+    with pytest.raises(UnreadableError, match=words):
+        STANDARD.find(thing.upper(), (Role,))
+    with pytest.raises(UnreadableError, match=words):
+        refuse_expansion([*thing.lower().split(), "paris"])

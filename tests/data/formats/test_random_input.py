@@ -66,7 +66,7 @@ VALUES = [
 def assert_usable(position, rng):
     assert not faults(position)
     assert position_from_json(position_to_json(position)) == position
-    assert awaited(position)
+    assert str(awaited(position)).endswith(".")
     assert 0 <= outbreak_chance(position) <= 1
     assert not faults(guess_hands(position, rng))
     if moves := legal_moves(position):
@@ -98,13 +98,14 @@ def random_line(position, rng):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_random_corrections_and_forced_entries(seed):
-    rng, whole = random.Random(seed), played(seed, 2 + seed % 3)
+    rng, whole = random.Random(seed), played(seed, 1 + seed % 5, 3 + seed * 2 % 5)
     game = start = whole.until(rng.randrange(2, len(whole.lines)) + 5)
     for _ in range(300):
         line = random_line(game.position, rng)
         try:
             game = game.then(line)
-        except PandemicError:
+        except PandemicError as error:
+            assert error.message.endswith((".", "?"))
             continue
         assert_usable(game.context, rng)
     assert len(game.steps) > len(start.steps) + 20
@@ -121,7 +122,7 @@ def test_random_edits_of_logs():
             assert_usable(files.position_of(files.loads(" ".join(words))), rng)
             results["read"] += 1
         except PandemicError as error:
-            assert error.line
+            assert error.line and error.message
             results["refused"] += 1
     assert min(results["read"], results["refused"]) > 30
 
@@ -143,7 +144,7 @@ def test_random_mends_drop_no_line():
 
 def test_random_edits_of_json_positions():
     rng, results = random.Random(0), Counter()
-    starts = positions(0) + positions(1, 2)
+    starts = positions(0) + positions(1, 2) + positions(2, 5, 7, hand=3)
     for _ in range(1500):
         data = position_to_json(rng.choice(starts))
         for _ in range(rng.choice([1, 1, 2])):
@@ -156,7 +157,8 @@ def test_random_edits_of_json_positions():
                 parent[key] = rng.choice(VALUES)
         try:
             position = files.loads(json.dumps(data))
-        except PandemicError:
+        except PandemicError as error:
+            assert error.message
             results["refused"] += 1
         else:
             assert_usable(position, rng)

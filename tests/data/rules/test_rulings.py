@@ -278,7 +278,7 @@ def test_25_the_table_breaks_the_tie_of_chicago_and_lima():
     hands = "player medic chicago essen milan miami", "player scientist lima atlanta airlift forecast"
     text = "\n".join(["new 4", *hands, OPENING.splitlines()[-1]])
     tied = replay(text)
-    assert (tied.position.phase, "tie" in awaited(tied.position)) == (Phase.SETUP, True)
+    assert (tied.position.phase, "tie" in str(awaited(tied.position))) == (Phase.SETUP, True)
     assert tied.then("first scientist").position.turn == 1
     assert replay(text.replace("atlanta", "cairo")).position.turn == 1
 
