@@ -228,7 +228,7 @@ def test_a_log_that_gains_an_entry_of_format_2_says_so(start, line):
     game = replay(start).then(line)
     assert game.text == f"{HEADER_2}\n{OPENING}{line}\n"
     assert game == replay(game.text)
-    assert replay(start).insert(len(start.splitlines()), line).lines[0] == HEADER_2
+    assert replay(start + "pass").insert(len(start.splitlines()) + 1, line).lines == (*game.lines, "pass")
 
 
 @pytest.mark.parametrize("line", ["new 7", "new 3", "new 4 4-players", "new 5 1-player"])
@@ -252,7 +252,7 @@ def test_a_comment_is_no_kind_and_a_damaged_kind_is_refused():
     assert replay(f"# practice: our first game\n{OPENING}").kind == Real()
     with pytest.raises(UnreadableError, match="line 2: The kind of game has no 'seed'"):
         replay(f"{HEADER_2}\n# practice: {{}}\n{OPENING}")
-    with pytest.raises(UnreadableError, match="line 2: .* only once"):
+    with pytest.raises(UnreadableError, match=r"line 2: .* only once"):
         replay('# practice: {"seed": 1}\n# practice: {"seed": 2}')
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from pandemic_data.errors import IllegalError
 from pandemic_data.formats.log import replay
-from pandemic_data.model.board import City, Event
+from pandemic_data.model.board import Event
 from pandemic_data.model.decks import draw_odds, starting_piles
 from pandemic_data.model.entries import Gap, SetInfectionDeck
 from pandemic_data.model.position import Doubt, Phase
@@ -50,7 +50,7 @@ def test_whole_games_stay_possible_and_exact(players, epidemics, hand):
 
 def test_the_rate_stays_four_at_a_seventh_epidemic():
     start = table(epidemics=7, epidemics_drawn=6, cards_left=4)
-    end = after(start, "draw epidemic " + min(start.player_deck & set(City)), "epidemic lima")
+    end = after(start, "draw epidemic unknown", "epidemic lima")
     assert (end.epidemics_drawn, end.infections_left) == (7, 4)
 
 
