@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+import pandemic_advisor  # noqa: F401 (it gives the refusals their words)
 from pandemic_data.formats.log import replay
 from pandemic_data.formats.names import STANDARD
 from pandemic_data.formats.notation import parse_entry

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False  # this module is loaded before the command can handle Ctrl-C, so it imports nothing
+TYPE_CHECKING = False  # this module loads before Ctrl-C is handled, so it must be quick
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
