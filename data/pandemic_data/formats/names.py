@@ -27,7 +27,6 @@ OTHER_SPELLINGS = {
     City.NEW_YORK: ("NY", "NYC", "New York City"),
     City.SAN_FRANCISCO: ("SF",),
     City.TEHRAN: ("Teheran",),
-    City.TOKYO: ("Tokio",),
     City.WASHINGTON: ("DC", "Washington DC"),
 }
 ON_THE_BRINK = (
