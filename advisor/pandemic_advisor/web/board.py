@@ -183,11 +183,6 @@ def view_of(cities: Iterable[City]) -> View:
     return View(*starts, *sizes)
 
 
-def view_around(city: City) -> View:
-    """A city with the neighbours on its own side of the Pacific."""
-    return view_of([city, *(other for other in NEIGHBORS[city] if not _far_apart(city, other))])
-
-
 def view_of_legs(position: Position, path: Iterable[Leg]) -> View:
     """The pawn whose turn it is, and every city of these journeys."""
     return view_of([position.current.city, *(city for leg in path for city in leg)])

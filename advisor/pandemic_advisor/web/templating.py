@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pandemic_advisor.web import board
-from pandemic_advisor.wording import text
+from pandemic_advisor.wording import names, text
 from pandemic_data.model.board import Color, color_of
 
 TEMPLATES = Environment(
@@ -14,8 +14,8 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(board=board, words=text, color_of=color_of, COLORS=tuple(Color))
-TEMPLATES.filters["named"] = text.name
+TEMPLATES.globals.update(board=board, words=text, names=names, color_of=color_of, COLORS=tuple(Color))
+TEMPLATES.filters["named"] = names.name
 
 
 def render(template: str, **values: object) -> str:

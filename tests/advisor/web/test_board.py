@@ -21,9 +21,9 @@ def test_a_drive_across_the_pacific_leaves_by_one_side_and_a_flight_does_not():
     assert len(list(board.arrows([(City.TOKYO, City.CHICAGO)]))) == 1
 
 
-def test_the_view_around_a_city_is_close_and_holds_it():
+def test_the_view_of_a_city_is_close_and_holds_it():
     for city, (x, y) in board.SPOTS.items():
-        view = board.view_around(city)
+        view = board.view_of([city])
         assert view.close
         assert 0 <= view.left < x < view.left + view.width <= board.WIDTH
         assert 0 <= view.top < y < view.top + view.height <= board.HEIGHT
