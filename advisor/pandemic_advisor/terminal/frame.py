@@ -3,19 +3,21 @@
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from io import StringIO
-from itertools import chain, repeat, takewhile, zip_longest
+from itertools import chain, repeat, zip_longest
 
 import rich.text
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
 from rich.style import Style
 
+from pandemic_advisor.grammar.commands import COMMANDS, Topic
 from pandemic_advisor.grammar.stage import Stage, stage_of
 from pandemic_advisor.grammar.suggestions import unfit_count
 from pandemic_advisor.session import help
+from pandemic_advisor.session.replies import Reply
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.terminal.console import drawn, make_console, rich_style, rich_text
 from pandemic_advisor.terminal.views.map import MIN_HEIGHT, MIN_WIDTH, Map
-from pandemic_advisor.terminal.views.screen import PROMPT_ROWS, Screen
+from pandemic_advisor.terminal.views.screen import Screen
 from pandemic_advisor.wording.styled import ALARM, KEY, QUIET, Flow, Shown, Text, keyed
 from pandemic_advisor.wording.text import counted
 from pandemic_data.formats.log import Game
@@ -24,10 +26,12 @@ Rows = list[StyleAndTextTuples]
 
 TRANSCRIPT_ROWS = 9  # kept for the echo and the plans before the table takes more
 TALL_TRANSCRIPT_ROWS = 13
-LEAST_TABLE_ROWS = 3
+TALL_ROWS = 36
+LEAST_TRANSCRIPT_ROWS = 5
+ECHOED = 150  # characters of a typed line
 NARROWEST_BESIDE_MAP = 50
 WIDEST_BESIDE_MAP = 80
-ROWS_FOR_MAP_ON_TOP = 45
+ROWS_FOR_MAP_ON_TOP = 50
 KEPT_BLOCKS = 2000
 _GAP = "  "
 
@@ -62,11 +66,6 @@ def _side_by_side(left: Rows, width: int, right: Rows) -> Rows:
     return [[*row, *more] for row, more in zip(padded, chain(right, repeat([])), strict=False)]
 
 
-def _is_counters(row: StyleAndTextTuples) -> bool:
-    """The rows above the players, which are what stays of the table beside a long answer."""
-    return not "".join(fragment[1] for fragment in row).startswith((" ", ">"))
-
-
 @dataclass
 class _Block:
     shown: Shown
@@ -90,6 +89,15 @@ class Frame:
         self._latest = 0  # how many blocks the latest reply has
         self._scroll: int | None = None  # rows above the end; None shows the latest reply from its top
         self._below = self._page = 0
+        self._covers_table = False  # the latest reply may take the table's rows, if it needs them
+
+    def show(self, reply: Reply) -> None:
+        if reply.typed:
+            self.begin(Text(f"{reply.label}> {reply.typed[:ECHOED]}", QUIET))
+            # Entries and advice are read against the table. Help, the map or a review stand alone.
+            command = COMMANDS.get(reply.command)
+            self._covers_table = command is not None and command.topic is not Topic.ADVICE
+        self.add(*reply.shown)
 
     def begin(self, typed: Text) -> None:
         del self._blocks[:-KEPT_BLOCKS]
@@ -130,12 +138,12 @@ class Frame:
     def _table_and_transcript(self, width: int, room: int, show_map: bool | None) -> Rows:
         blocks = self._blocks
         latest = sum(len(block.at(width, room)) for block in blocks[len(blocks) - self._latest :])
-        kept = TALL_TRANSCRIPT_ROWS if room >= 30 else TRANSCRIPT_ROWS
+        kept = TALL_TRANSCRIPT_ROWS if room >= TALL_ROWS else TRANSCRIPT_ROWS
         # The typed line at the top of a reply may scroll away; the reply itself may not.
         table = self._table(width, room - 1 - max(kept, latest - 1), show_map)
-        if len(table) > (most := max(0, room - max(latest, 4))):
-            table = list(takewhile(_is_counters, table))[:most]
-        table = [*table, [(_pen(rich_style(QUIET)), "─" * width)]] if len(table) >= LEAST_TABLE_ROWS else []
+        if room - 1 - len(table) < max(LEAST_TRANSCRIPT_ROWS, (latest - 1) * self._covers_table):
+            table = []
+        table = [*table, [(_pen(rich_style(QUIET)), "─" * width)]] if table else []
         self._page = room - len(table)
         scroll = max(0, latest - 1 - self._page) if self._scroll is None else self._scroll
         rows: Rows = []
@@ -152,8 +160,8 @@ class Frame:
         game = self.held or self.session.game
         if stage_of(game) is Stage.NEW:
             return []
-        screen = Screen(game.position, path=self.session.adviser.path(game.decision), map=show_map)
-        return _drawn(screen, width, max(rows, 1) + PROMPT_ROWS)
+        path = self.session.adviser.path(game.decision)
+        return _drawn(Screen(game.position, path=path, map=show_map, rows=rows), width, max(rows, 1))
 
     def _rule(self, width: int) -> rich.text.Text:
         """The line above the hint, which carries what must stay in view."""

@@ -1,147 +1,127 @@
-"""The board as a coloured map: links in Braille dots, with cubes, pawns, stations and a path on top."""
+"""The board as a diagram: cities on a grid where no two links cross, with their pieces under their names."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.segment import Segment
-from rich.style import Style
-from rich.text import Text
+from rich.text import Text as RichText
 
-from pandemic_advisor.wording.text import LETTER, PATH, QUIET, name, short_name, style
-from pandemic_data.model.board import COLOR_OF, NEIGHBORS, City, Color
+from pandemic_advisor.terminal.console import rich_text
+from pandemic_advisor.wording.names import name, seat_name, short_name
+from pandemic_advisor.wording.styled import BOLD, PATH, QUIET, Flow, Text, cubes_text
+from pandemic_advisor.wording.text import LETTER
+from pandemic_data.model.board import COLOR_OF, MAX_CUBES, NEIGHBORS, City, Color
 from pandemic_data.model.position import Position
 
 Leg = tuple[City, City]
 
-MIN_WIDTH, MAX_WIDTH = 78, 150
-MIN_HEIGHT, MAX_HEIGHT = 21, 31  # with the legend
-STATION = "⌂"
-
-# Column and row on the smallest map. The row under each name is kept for its cubes and pawns.
-PLACES: dict[City, tuple[int, int]] = {
-    City.SAN_FRANCISCO: (4, 4),
-    City.CHICAGO: (10, 1),
-    City.MONTREAL: (17, 1),
-    City.NEW_YORK: (24, 2),
-    City.ATLANTA: (13, 5),
-    City.WASHINGTON: (21, 5),
-    City.LONDON: (30, 0),
-    City.ESSEN: (38, 0),
-    City.ST_PETERSBURG: (46, 0),
-    City.MADRID: (29, 6),
-    City.PARIS: (34, 3),
-    City.MILAN: (41, 3),
-    City.LOS_ANGELES: (4, 8),
-    City.MEXICO_CITY: (10, 9),
-    City.MIAMI: (18, 8),
-    City.BOGOTA: (16, 12),
-    City.LIMA: (9, 14),
-    City.SANTIAGO: (9, 18),
-    City.BUENOS_AIRES: (18, 18),
-    City.SAO_PAULO: (24, 15),
-    City.LAGOS: (32, 12),
-    City.KINSHASA: (34, 15),
-    City.KHARTOUM: (41, 13),
-    City.JOHANNESBURG: (40, 18),
-    City.ALGIERS: (35, 8),
-    City.ISTANBUL: (43, 6),
-    City.MOSCOW: (50, 3),
-    City.CAIRO: (41, 10),
-    City.BAGHDAD: (48, 8),
-    City.TEHRAN: (54, 5),
-    City.RIYADH: (48, 13),
-    City.KARACHI: (53, 10),
-    City.DELHI: (58, 8),
-    City.MUMBAI: (54, 14),
-    City.CHENNAI: (58, 16),
-    City.KOLKATA: (63, 7),
-    City.BEIJING: (63, 0),
-    City.SEOUL: (70, 0),
-    City.SHANGHAI: (65, 4),
-    City.TOKYO: (74, 3),
-    City.OSAKA: (75, 6),
-    City.TAIPEI: (71, 8),
-    City.HONG_KONG: (66, 10),
-    City.BANGKOK: (62, 12),
-    City.MANILA: (74, 13),
-    City.HO_CHI_MINH_CITY: (68, 15),
-    City.JAKARTA: (64, 18),
-    City.SYDNEY: (74, 18),
+# Each city by its initials, or by three letters. Linked cities are next to each other, or in a free line.
+_GRID = """
+    SF  CHI MON NY  LON ESS .   SP  .   .   .   .   .
+    LA  .   ATL WAS MAD PAR MIL .   MOS .   BEI SEO TOK
+    .   MC  MIA .   .   ALG .   IST TEH .   .   SHA OSA
+    .   LIM BOG .   .   .   CAI BAG KAR DEL KOL HK  TAI
+    .   SAN BA  SAO .   LAG KHA RIY MUM CHE BAN HCM MAN
+    .   .   .   .   .   KIN JOH .   .   .   JAK .   SYD
+"""
+_INITIALS = {
+    "SF": City.SAN_FRANCISCO,
+    "NY": City.NEW_YORK,
+    "SP": City.ST_PETERSBURG,
+    "LA": City.LOS_ANGELES,
+    "MC": City.MEXICO_CITY,
+    "HK": City.HONG_KONG,
+    "BA": City.BUENOS_AIRES,
+    "HCM": City.HO_CHI_MINH_CITY,
+    "SAN": City.SANTIAGO,
 }
+_CODES = {city.name[:3]: city for city in City} | _INITIALS
+PLACES: dict[City, tuple[int, int]] = {
+    _CODES[code]: (column, row)
+    for row, line in enumerate(_GRID.strip().splitlines())
+    for column, code in enumerate(line.split())
+    if code != "."
+}
+_COLUMNS, _ROWS = 13, 6
+_PACIFIC = (
+    (City.SAN_FRANCISCO, City.TOKYO),
+    (City.SAN_FRANCISCO, City.MANILA),
+    (City.LOS_ANGELES, City.SYDNEY),
+)
 # Where each region's letter stands, so that the map can be read without colour.
-_REGIONS = {Color.BLUE: (1, 0), Color.YELLOW: (25, 19), Color.BLACK: (53, 1), Color.RED: (68, 20)}
-_DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+_REGIONS = {Color.BLUE: (6, 0), Color.YELLOW: (3, 5), Color.BLACK: (9, 2), Color.RED: (11, 0)}
+
+# The characters from one city to the next, across and down.
+_NARROWEST, _WIDEST = 6, 14
+_LOW, _TALL = 3, 4
+_ROOMY = 9  # the least width at which the taller grid looks right
+
+MIN_WIDTH = _COLUMNS * _NARROWEST
+MIN_HEIGHT = _ROWS * _LOW + 1  # with the legend
+STATION, CUBE, PAWN, STOP = "⌂", "■", "@", "»"
 
 
 class _Canvas:
-    """Cells of text over a grid of dots, two across and four down in each cell."""
+    """Styled characters on the grid. What is written later covers what was there."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
-        self.dots: dict[tuple[int, int], tuple[int, str]] = {}
-        self.letters: dict[tuple[int, int], tuple[str, str]] = {}
+    def __init__(self, across: int, down: int) -> None:
+        self.across, self.down = across, down
+        self.width = _COLUMNS * across
+        self.cells = [[(" ", "")] * self.width for _ in range(_ROWS * down - 1)]
+        self._worded: set[tuple[int, int]] = set()
 
-    def line(self, start: tuple[int, int], end: tuple[int, int], pen: str, *, thick: bool = False) -> None:
-        """Dots between the middles of two cells. What runs off one side comes back on the other."""
-        across, down = 2 * (end[0] - start[0]), 4 * (end[1] - start[1])
-        steps = max(abs(across), abs(down), 1)
-        for step in range(steps + 1):
-            x = round(2 * start[0] + across * step / steps) % (2 * self.width)
-            y = round(4 * start[1] + 1 + down * step / steps)
-            cell = (x // 2, y // 4)
-            bits, old_pen = self.dots.get(cell, (0, pen))
-            if thick:
-                bits = (bits if old_pen == pen else 0) | sum(_DOTS[y % 4]) | sum(_DOTS[y % 4 ^ 1])
-            self.dots[cell] = (bits | _DOTS[y % 4][x % 2], pen)
+    def spot(self, place: tuple[int, int]) -> tuple[int, int]:
+        return place[0] * self.across + self.across // 2, place[1] * self.down
 
-    def write(self, place: tuple[int, int], parts: Sequence[tuple[str, str]]) -> None:
-        """Styled words centred on a cell, slid to the right of any that are there already."""
-        length = sum(cell_len(words) for words, _ in parts)
-        column, row = max(0, place[0] - length // 2), min(place[1], self.height - 1)
-        while any((column + i, row) in self.letters for i in range(-1, length)):
-            column += 1
-        column = min(column, self.width - length)
-        for words, pen in parts:
+    def link(self, one: City, other: City, style: str) -> None:
+        (x, y), (to_x, to_y) = sorted(
+            (self.spot(PLACES[one]), self.spot(PLACES[other])), key=itemgetter(1, 0)
+        )
+        level, upright = "━┃" if style == PATH else "─│"
+        if y == to_y:
+            self.cells[y][x:to_x] = [(level, style)] * (to_x - x)
+            return
+        step, slant = (1, "╲") if to_x > x else (-1, "╱")
+        rows = range(y + 1, to_y)
+        columns = range(x + 2 * step, to_x - step, step)  # clear of the upright links at both ends
+        if len(columns) >= len(rows):  # a stair: each slant runs on along the foot of its row
+            starts = [round(i * (len(columns) - 1) / (len(rows) - 1)) for i in range(len(rows))]
+            for row, start, end in zip(rows, starts, [*starts[1:], len(columns)], strict=True):
+                for column in columns[start:end]:
+                    self.cells[row][column] = (slant if column == columns[start] else "_", style)
+            return
+        slanted = range(x + step, to_x - step, step)
+        strokes = [(x, upright)] * (len(rows) - len(slanted)) + [(column, slant) for column in slanted]
+        for row, (column, stroke) in zip(rows, strokes, strict=True):
+            self.cells[row][column] = (stroke, style)
+
+    def write(self, x: int, y: int, text: Text) -> None:
+        """Words centred on a column, or as near to it as other words allow."""
+        length = cell_len(text.plain)
+        starts = sorted(range(self.width - length + 1), key=lambda start: abs(start - x + length // 2))
+        free = (s for s in starts if self._worded.isdisjoint((s + i, y) for i in range(-1, length + 1)))
+        column = next(free, starts[0])
+        for words, style in text.spans:
             for letter in words:
-                for i in range(cell_len(letter)):  # a wide letter takes the next cell too
-                    self.letters[column, row] = ("" if i else letter, pen)
+                size = cell_len(letter)
+                if not size:  # an accent that is a character of its own
+                    self.cells[y][column - 1] = (self.cells[y][column - 1][0] + letter, style)
+                for i in range(size):
+                    self.cells[y][column] = ("" if i else letter, style)
+                    self._worded.add((column, y))
                     column += 1
 
-    def cell(self, place: tuple[int, int]) -> tuple[int, int]:
-        return round(place[0] * self.width / MIN_WIDTH), round(place[1] * (self.height - 2) / 18)
-
-    def link(self, start: City, end: City, pen: str, *, thick: bool = False) -> None:
-        west, east = sorted((self.cell(PLACES[start]), self.cell(PLACES[end])))
-        if end in NEIGHBORS[start] and east[0] - west[0] > self.width / 2:  # across the Pacific
-            west = (west[0] + self.width, west[1])
-        self.line(west, east, pen, thick=thick)
-
-    def segments(self) -> Iterator[Segment]:
-        rows: list[dict[int, tuple[str, str]]] = [{} for _ in range(self.height)]
-        for (column, row), (bits, pen) in self.dots.items():
-            rows[row][column] = (chr(0x2800 + bits), pen)
-        for (column, row), letter in self.letters.items():
-            rows[row][column] = letter
-        for cells in rows:
-            line = (cells.get(column, (" ", "")) for column in range(max(cells, default=-1) + 1))
-            for pen, run in groupby(line, itemgetter(1)):
-                yield Segment("".join(map(itemgetter(0), run)), Style.parse(pen) if pen else None)
-            yield Segment.line()
-
-
-@lru_cache(maxsize=32)
-def _links(width: int, height: int) -> dict[tuple[int, int], tuple[int, str]]:
-    """The dots of the 93 links, which are the same after every entry."""
-    canvas = _Canvas(width, height)
-    for city, neighbors in NEIGHBORS.items():
-        for other in filter(city.__lt__, neighbors):
-            canvas.link(city, other, style(COLOR_OF[city]) if COLOR_OF[city] is COLOR_OF[other] else QUIET)
-    return canvas.dots
+    def lines(self) -> Iterator[RichText]:
+        for row in self.cells:
+            runs = (
+                ("".join(letter for letter, _ in run), style) for style, run in groupby(row, itemgetter(1))
+            )
+            line = rich_text(Text.assemble(*runs))
+            line.rstrip()
+            yield line
 
 
 @dataclass(frozen=True)
@@ -154,39 +134,72 @@ class Map:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if options.max_width < MIN_WIDTH or options.ascii_only:
-            yield Text(f"The map needs a Unicode terminal of {MIN_WIDTH} columns or more.")
+            yield f"The map needs a Unicode terminal of {MIN_WIDTH} columns or more."
             return
-        rows = options.size.height - 3 if self.rows is None else self.rows
-        canvas = _Canvas(min(options.max_width, MAX_WIDTH), min(max(rows, MIN_HEIGHT), MAX_HEIGHT) - 1)
-        canvas.dots.update(_links(canvas.width, canvas.height))
-        for start, end in self.path:
-            canvas.link(start, end, PATH, thick=True)
-        for city in sorted(PLACES, key=PLACES.__getitem__):
-            column, row = canvas.cell(PLACES[city])
-            canvas.write((column, row), self._label(city, canvas.width))
-            canvas.write((column, row + 1), self._pieces(city))
+        rows = options.size.height if self.rows is None else self.rows
+        across = min(options.max_width // _COLUMNS, _WIDEST)
+        canvas = _Canvas(across, _TALL if across >= _ROOMY and rows > _ROWS * _TALL else _LOW)
+        self._draw_links(canvas)
+        for city, place in PLACES.items():
+            canvas.write(*canvas.spot(place), self._label(city, across))
+        for city in PLACES:
+            self._draw_pieces(canvas, city)
         for color, place in _REGIONS.items():
-            canvas.write(canvas.cell(place), [(f"({LETTER[color]})", style(color))])
-        yield from canvas.segments()
-        yield self._legend()
+            x, y = canvas.spot(place)
+            canvas.write(x, y + 1, Text(f"({LETTER[color]})", color))
+        yield from canvas.lines()
+        yield from console.render(Flow(self._legend()), options)
 
-    def _label(self, city: City, width: int) -> list[tuple[str, str]]:
-        label = name(city, self.position)
-        room = 3 + (width - MIN_WIDTH) // 6
-        if cell_len(label) > room:
-            label = short_name(city, self.position, 3 if label.isascii() else 2)
-        pen = PATH if any(city is end for _, end in self.path) else f"bold {style(COLOR_OF[city])}"
-        return [(STATION * (city in self.position.stations), "bold"), (label, pen)]
+    def _draw_links(self, canvas: _Canvas) -> None:
+        travelled = set(map(frozenset, self.path))
+        for city, neighbors in NEIGHBORS.items():
+            for other in neighbors:
+                if city < other and (city, other) not in _PACIFIC and (other, city) not in _PACIFIC:
+                    canvas.link(city, other, PATH if {city, other} in travelled else QUIET)
+        for west, east in _PACIFIC:
+            for city, edge, arrow in ((west, 0, "←"), (east, canvas.width - 1, "→")):
+                x, y = canvas.spot(PLACES[city])
+                for column in range(min(x, edge), max(x, edge) + 1):
+                    canvas.cells[y][column] = (arrow if column == edge else "─", QUIET)
 
-    def _pieces(self, city: City) -> list[tuple[str, str]]:
-        cubes = [
-            (f"{count}{LETTER[color]}", f"bold {style(color)}" + " reverse" * (count == 3))
-            for color, count in self.position.cubes.at(city).items()
-        ]
-        pawns = "".join(player.role[0].upper() for player in self.position.players if player.city is city)
-        return [*cubes, (pawns and f"@{pawns}", "bold reverse")]
+    def _label(self, city: City, across: int) -> Text:
+        position, color = self.position, COLOR_OF[city]
+        label = name(city, position)
+        if cell_len(label) > max(across - 2, 3) - (across == _NARROWEST):
+            label = short_name(city, position, across - 3)
+            label = set_cell_size(label, min(cell_len(label), across - 2)).rstrip()
+        cubes = max(position.cubes.at(city).values(), default=0)
+        style = f"{color} {BOLD} reverse" if cubes == MAX_CUBES else f"{color} {BOLD}" if cubes else color
+        return Text.assemble((STATION * (city in position.stations), BOLD), (label, style))
 
-    def _legend(self) -> Text:
-        pawns = [f"@{player.role[0].upper()} {name(player.role)}" for player in self.position.players]
-        keys = [f"{STATION} station", *["⠶⠶ path"] * bool(self.path), *pawns]
-        return Text("  ".join(keys), QUIET, no_wrap=True, overflow="ellipsis")
+    def _draw_pieces(self, canvas: _Canvas, city: City) -> None:
+        """Cubes, and beside them or below them the pawns and the plan's stops."""
+        position = self.position
+        counts = position.cubes.at(city)
+        own = Text(CUBE * counts.pop(COLOR_OF[city], 0), f"{BOLD} {COLOR_OF[city]}")
+        cubes = Text.assemble(own, *(cubes_text(color, count) for color, count in counts.items()))
+        here = "".join(
+            mark for mark, p in zip(self._pawn_marks(), position.players, strict=True) if p.city is city
+        )
+        stops = "".join(f"{STOP}{number}" for number, (_, end) in enumerate(self.path, 1) if end is city)
+        visitors = Text.assemble((here and PAWN + here, f"{BOLD} reverse"), (stops, PATH))
+        together = cubes + visitors
+        x, y = canvas.spot(PLACES[city])
+        apart = cell_len(together.plain) >= canvas.across and y + 2 < len(canvas.cells)
+        for row, text in enumerate(filter(None, (cubes, visitors) if apart else (together,)), y + 1):
+            canvas.write(x, row, text)
+
+    def _pawn_marks(self) -> list[str]:
+        """The players' initials, or their seats' numbers if two share one."""
+        seats = range(len(self.position.players))
+        initials = [seat_name(self.position, seat)[0].upper() for seat in seats]
+        return initials if len(set(initials)) == len(initials) else [str(seat + 1) for seat in seats]
+
+    def _legend(self) -> list[Text]:
+        position = self.position
+        pawns = [f"{PAWN}{mark} {seat_name(position, seat)}" for seat, mark in enumerate(self._pawn_marks())]
+        keys = [f"{CUBE} cube", f"{STATION} station", *[f"{STOP}1 the plan's stops"] * bool(self.path)]
+        links = ", ".join(
+            f"{short_name(east, position)}–{short_name(west, position)}" for west, east in _PACIFIC
+        )
+        return [Text(key, QUIET) for key in (*pawns, *keys, f"→ {links}")]

@@ -1,37 +1,42 @@
-"""The state of the table on one screen, and the risk in full."""
+"""The state of the table on one screen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
 
-from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.rule import Rule
-from rich.segment import SegmentLines
-from rich.text import Text
+from rich.segment import Segment, SegmentLines
 
+from pandemic_advisor.terminal.console import drawn
 from pandemic_advisor.terminal.views import map as board_map
-from pandemic_advisor.terminal.views.layout import NARROW, Flow
-from pandemic_advisor.terminal.views.plans import PlansView
-from pandemic_advisor.wording.text import (
+from pandemic_advisor.terminal.views.deck import next_epidemic, top_of_deck
+from pandemic_advisor.terminal.views.layout import NARROW
+from pandemic_advisor.terminal.views.risk import risk_view  # noqa: F401
+from pandemic_advisor.wording.deck import estimate_mark
+from pandemic_advisor.wording.names import name, seat_and_role, seat_name, short_name
+from pandemic_advisor.wording.styled import (
     ALARM,
+    BOLD,
     GOOD,
-    LETTER,
     QUIET,
+    Flow,
+    Group,
+    Shown,
+    Text,
     card_text,
-    counted,
     cubes_text,
-    name,
-    percent,
-    role_name,
-    short_name,
-    style,
 )
+from pandemic_advisor.wording.text import LETTER, counted, percent
 from pandemic_data.model.board import COLOR_INDEX, COLORS, MAX_OUTBREAKS, Event, HandCard, Unknown, color_of
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search.explain import risk_of
 
-PROMPT_ROWS = 2  # the prompt and the line under it
 HIGH_RISK = 0.25
+FEW_CARDS = 6  # three more draws
+SHORT_SEAT_NAME = 8  # columns
 
 _STEPS = {
     Phase.EPIDEMIC_CARD: "epidemic",
@@ -46,70 +51,109 @@ _ENDINGS = {
 }
 
 
+class _Part(Enum):
+    """In the order in which they are drawn."""
+
+    TURN = auto()
+    SUPPLY = auto()
+    RISK = auto()
+    HANDS = auto()
+    SHORT_HANDS = auto()
+    DECK = auto()
+    SHORT_DECK = auto()
+    EPIDEMIC = auto()
+    PIECES = auto()
+
+
+_ALWAYS = frozenset({_Part.TURN, _Part.RISK})
+# What else is shown, from the fullest screen to the barest. The pieces go first: the real board has them.
+_LAYOUTS = (
+    {_Part.SUPPLY, _Part.HANDS, _Part.DECK, _Part.EPIDEMIC, _Part.PIECES},
+    {_Part.SUPPLY, _Part.HANDS, _Part.DECK, _Part.EPIDEMIC},
+    {_Part.SUPPLY, _Part.HANDS, _Part.DECK},
+    {_Part.SUPPLY, _Part.HANDS, _Part.SHORT_DECK},
+    {_Part.SUPPLY, _Part.SHORT_HANDS, _Part.SHORT_DECK},
+    {_Part.SUPPLY, _Part.HANDS},
+    {_Part.HANDS},
+    {_Part.SHORT_HANDS},
+)
+
+
 @dataclass(frozen=True)
 class Screen:
-    """Gives up detail, least useful first, until it fits the terminal. `map=None`: a map if there is room."""
+    """Gives up detail until it fits, but never the turn, the risk and the hands.
+
+    `map=None`: a map if there is room. `rows=None`: there is no limit, unless a terminal's height is one.
+    """
 
     position: Position
-    plans: RenderableType | None = None
+    plans: Shown | None = None
     path: Sequence[board_map.Leg] = ()
     map: bool | None = None
+    rows: int | None = None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        rows = options.size.height - PROMPT_ROWS
-        for screen in self._layouts(options.max_width):
-            lines = console.render_lines(screen, options.reset_height(), pad=False)
-            spare = rows - len(lines)
-            if spare >= 0 or not options.is_terminal:
-                break
-        room = spare >= board_map.MIN_HEIGHT and options.max_width >= board_map.MIN_WIDTH
-        if self.map or (self.map is None and room and options.is_terminal and not options.ascii_only):
-            yield board_map.Map(self.position, self.path, spare)
-        yield SegmentLines(lines, new_lines=True)
+        def lines(shown: Shown) -> list[list[Segment]]:
+            return console.render_lines(drawn(shown), options.reset_height(), pad=False)
 
-    def _layouts(self, width: int) -> Iterator[RenderableType]:
-        position, plans, narrow = self.position, self.plans, width < NARROW
-        top = [*_counters(position), *_risk_line(position, width)]
+        @cache
+        def part(which: _Part) -> list[list[Segment]]:
+            return lines(Group(*self._part(which, options.max_width)))
 
-        def layout(plans: RenderableType | None, *, short: bool, board: bool) -> RenderableType:
-            parts = [*top, *_players(position, short), *(_board(position, short) if board else ())]
-            return Group(*parts, *([Rule(style=QUIET), plans] if plans else []))
+        def fitted(rows: float, layouts: Sequence[set[_Part]]) -> list[list[Segment]]:
+            for layout in layouts:
+                table = [line for which in _Part if which in layout | _ALWAYS for line in part(which)]
+                if len(table) <= rows:
+                    break
+            return table
 
-        yield layout(plans, short=narrow, board=True)
-        yield layout(plans, short=narrow, board=False)
-        yield layout(plans, short=True, board=False)
-        if isinstance(plans, PlansView):
-            yield layout(replace(plans, route=False), short=True, board=False)
-            yield layout(replace(plans, route=False, brief=True), short=True, board=False)
+        plans = lines(Group(Rule(style=QUIET), self.plans)) if self.plans else []
+        limit = self.rows
+        if limit is None and options.is_terminal and self.plans:
+            limit = options.size.height - 1  # the shell's prompt follows
+        rows = float("inf") if limit is None else limit - len(plans)
+        board: list[list[Segment]] = []
+        if self.map or (self.map is None and _draws_maps(options)):
+            table = fitted(float("inf"), _LAYOUTS[1:])
+            spare = (options.size.height - 1 if limit is None else limit) - len(plans) - len(table)
+            if self.map or spare >= board_map.MIN_HEIGHT:
+                board = lines(board_map.Map(self.position, self.path, spare))
+        yield SegmentLines([*board, *fitted(rows - len(board), _LAYOUTS), *plans], new_lines=True)
+
+    def _part(self, which: _Part, width: int) -> Iterator[Shown]:
+        position, narrow = self.position, width < NARROW
+        playing = position.phase not in (Phase.SETUP, Phase.OVER)
+        match which:
+            case _Part.TURN:
+                yield _turn(position)
+            case _Part.SUPPLY:
+                yield _supply(position)
+            case _Part.RISK if playing:
+                yield _risk(position, width)
+            case _Part.HANDS | _Part.SHORT_HANDS:
+                yield from _players(position, narrow or which is _Part.SHORT_HANDS)
+            case _Part.DECK | _Part.SHORT_DECK if playing:
+                yield from top_of_deck(position, short=narrow or which is _Part.SHORT_DECK)
+            case _Part.EPIDEMIC if playing:
+                yield next_epidemic(position)
+            case _Part.PIECES:
+                yield from _pieces(position, narrow)
 
 
-def _counters(position: Position) -> Iterator[RenderableType]:
+def _draws_maps(options: ConsoleOptions) -> bool:
+    return options.is_terminal and not options.ascii_only and options.max_width >= board_map.MIN_WIDTH
+
+
+def _turn(position: Position) -> Flow:
     near_the_end = position.outbreaks >= MAX_OUTBREAKS - 2
-    first = [
-        Text(_heading(position), "bold"),
+    items = [
+        Text(_heading(position), BOLD),
         Text(f"Outbreaks {position.outbreaks}/{MAX_OUTBREAKS}", ALARM if near_the_end else ""),
         Text(f"Rate {position.infection_rate}"),
     ]
     if position.phase is not Phase.SETUP:
-        first.append(Text(f"Cards {position.cards_left}", ALARM if position.cards_left < 6 else ""))
-    yield Flow(first)
-    supplies = [Text(f"{position.supply(color)}{LETTER[color]}", style(color)) for color in COLORS]
-    cures = [
-        Text(LETTER[color] + " (eradicated)" * position.eradicated(color), f"bold {style(color)}")
-        for color in COLORS
-        if color in position.cured
-    ]
-    epidemics = f"Epidemics {position.epidemics_drawn}/{position.epidemics}"
-    if position.phase is Phase.ACTIONS:
-        epidemics += f", {percent(risk_of(position).epidemic)} this draw"
-    yield Flow(
-        [
-            Text(" ").join([Text("Supply"), *supplies]),
-            Text(" ").join([Text("Cured"), *(cures or [Text("none")])]),
-            epidemics,
-            Text(f"{name(Event.ONE_QUIET_NIGHT)} is due", GOOD) if position.quiet_night else "",
-        ]
-    )
+        items.append(Text(f"Cards {position.cards_left}", ALARM if position.cards_left < FEW_CARDS else ""))
+    return Flow(items)
 
 
 def _heading(position: Position) -> str:
@@ -123,44 +167,72 @@ def _heading(position: Position) -> str:
         step = "hand limit" if position.over_limit else f"{position.infections_left} to infect"
     else:
         step = _STEPS[position.phase]
-    return f"Turn {position.turn_number}: {role_name(position, position.turn)}, {step}"
+    return f"Turn {position.turn_number}: {seat_name(position, position.turn)}, {step}"
 
 
-def _risk_line(position: Position, width: int) -> Iterator[RenderableType]:
-    if position.phase in (Phase.SETUP, Phase.OVER):
-        return
+def _supply(position: Position) -> Flow:
+    supplies = [Text(f"{position.supply(color)}{LETTER[color]}", color) for color in COLORS]
+    cures = [
+        Text(LETTER[color] + " (eradicated)" * position.eradicated(color), f"{BOLD} {color}")
+        for color in COLORS
+        if color in position.cured
+    ]
+    epidemics = f"Epidemics {position.epidemics_drawn}/{position.epidemics}"
+    if position.phase is Phase.ACTIONS:
+        risk = risk_of(position)
+        epidemics += f", {'' if risk.exact else '~'}{percent(risk.epidemic)} this draw"
+    quiet = f"{name(Event.ONE_QUIET_NIGHT, position)} is due" if position.quiet_night else ""
+    return Flow(
+        [
+            Text(" ").join(["Supply", *supplies]),
+            Text(" ").join(["Cured", *(cures or [Text("none")])]),
+            epidemics,
+            Text(quiet, GOOD),
+        ]
+    )
+
+
+def _risk(position: Position, width: int) -> Flow:
+    """With as many of the likeliest cities as fit on the line."""
     risk = risk_of(position)
-    label = f"Outbreak risk {percent(risk.outbreak)}" + ("" if risk.exact else " (estimate)")
-    items = [Text(label, ALARM if risk.outbreak >= HIGH_RISK else "bold")]
-    if risk.loss:
-        items.append(Text(f"Loss {percent(risk.loss)}", ALARM))
-    for city, chance in risk.cities.items():
+    items = [
+        Text(f"Outbreak risk {percent(risk.outbreak)}", ALARM if risk.outbreak >= HIGH_RISK else BOLD),
+        Text(estimate_mark(risk.doubts).strip()),
+        Text(f"Loss {percent(risk.loss)}" if risk.loss else "", ALARM),
+    ]
+    for rank, (city, chance) in enumerate(risk.cities.items()):
         item = Text.assemble(card_text(city, position, short=width < NARROW), f" {percent(chance)}")
-        fits = sum(text.cell_len + 2 for text in items) + item.cell_len <= width
-        if city is next(iter(risk.cities)) or (fits and chance >= 0.01):
-            items.append(item)
-        else:
+        if cell_len(Text("  ").join(filter(None, [*items, item])).plain) > width or (rank and chance < 0.01):
             break
-    yield Flow(items)
+        items.append(item)
+    return Flow(items)
 
 
-def _players(position: Position, short: bool) -> Iterator[RenderableType]:
-    naming = short_name if short else name
-    roles = [naming(player.role, position) for player in position.players]
+def _players(position: Position, short: bool) -> Iterator[Flow]:
+    naming, seats = short_name if short else name, range(len(position.players))
+    names = [_short_seat(position, seat) if short else seat_and_role(position, seat) for seat in seats]
     cities = [naming(player.city, position) for player in position.players]
     for seat, player in enumerate(position.players):
         playing = seat == position.turn and position.phase not in (Phase.SETUP, Phase.OVER)
         label = Text.assemble(
-            ("> " if playing else "  ") + _padded(roles, seat) + " ", style="bold" if playing else ""
-        ) + Text(_padded(cities, seat) + " ", QUIET)
+            (("> " if playing else "  ") + _padded(names, seat) + " ", BOLD if playing else ""),
+            (_padded(cities, seat) + " ", QUIET),
+        )
         cards = list(_hand(player.hand, position, short))
         if player.stored:
             cards.append(Text(f"[{naming(player.stored, position)}]", GOOD))
-        yield Flow([label, *cards], gap=" ", indent=label.cell_len + 1)
+        yield Flow([label, *cards], gap=" ", indent=cell_len(label.plain) + 1)
+
+
+def _short_seat(position: Position, seat: int) -> str:
+    role = short_name(position.players[seat].role, position)
+    if own := position.seat_names.get(seat):
+        return f"{set_cell_size(own, SHORT_SEAT_NAME).rstrip()} ({role})"
+    return role
 
 
 def _padded(names: Sequence[str], index: int) -> str:
-    return names[index] + " " * (max(map(cell_len, names)) - cell_len(names[index]))
+    return set_cell_size(names[index], max(map(cell_len, names)))
 
 
 def _hand(hand: Sequence[HandCard], position: Position, short: bool) -> Iterator[Text]:
@@ -170,11 +242,11 @@ def _hand(hand: Sequence[HandCard], position: Position, short: bool) -> Iterator
         for i, card in enumerate(cards):
             label = "?" if isinstance(card, Unknown) else (short_name if short else name)(card, position)
             comma = "" if short else "," if i + 1 < len(cards) else " "
-            text = Text(label + comma, style(color) if color else GOOD if isinstance(card, Event) else "")
+            text = Text(label + comma, color or (GOOD if isinstance(card, Event) else ""))
             yield Text.assemble(cubes_text(color, len(cards)), " ", text) if color and not i else text
 
 
-def _board(position: Position, short: bool) -> Iterator[RenderableType]:
+def _pieces(position: Position, short: bool) -> Iterator[Flow]:
     naming = short_name if short else name
     cubes = sorted(position.cubes.items(), key=lambda item: (-item[2], COLOR_INDEX[item[1]]))
     items = [Text.assemble(f"{naming(city, position)} ", cubes_text(color, n)) for city, color, n in cubes]
@@ -182,33 +254,3 @@ def _board(position: Position, short: bool) -> Iterator[RenderableType]:
         yield Flow([Text("Cubes", QUIET), *items], indent=0 if short else 7)
     stations = [naming(city, position) for city in sorted(position.stations)]
     yield Flow([Text("Stations", QUIET), *(stations or ["none"])], indent=10)
-
-
-def risk_view(position: Position) -> RenderableType:
-    """Raises NoAnswerError in set-up and once the game is over."""
-    risk = risk_of(position)
-    quality = "exact" if risk.exact else "an estimate: the order of the infection deck is not known"
-    figures = {
-        "Outbreak": _fine_percent(risk.outbreak),
-        "Expected outbreaks": f"{risk.expected_outbreaks:.2f} ",
-        "Epidemic": _fine_percent(risk.epidemic),
-        "Losing the game": _fine_percent(risk.loss),
-    }
-    lines: list[RenderableType] = [
-        Text(f"Until the next player acts, if nothing more is played ({quality}):")
-    ]
-    lines += [Text.assemble(f"  {label:<19}", (f"{figure:>7}", "bold")) for label, figure in figures.items()]
-    likely = {city: chance for city, chance in risk.cities.items() if chance >= 0.005}
-    for city, chance in likely.items():
-        label = card_text(city, position)
-        label.align("left", max(19, label.cell_len))
-        lines.append(
-            Text.assemble("  ", label, f"{_fine_percent(chance):>7} ", ("█" * round(10 * chance), ALARM))
-        )
-    if rest := len(risk.cities) - len(likely):
-        lines.append(Text(f"  {rest} {'more ' * bool(likely)}under 0.5%", QUIET))
-    return Group(*lines)
-
-
-def _fine_percent(chance: float) -> str:
-    return "<0.1%" if 1e-12 < chance < 0.001 else ">99.9%" if 0.999 < chance < 1 - 1e-12 else f"{chance:.1%}"
