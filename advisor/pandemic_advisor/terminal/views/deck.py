@@ -44,9 +44,7 @@ class DeckView:
         left = words.cards_left_words(report, position)
         yield Flow([_label("Still to draw", gap=0), *left], indent=_LABEL)
         turns = counted(len(position.players), "turn")
-        yield Text(
-            f"Each card's chance of a flip in this Infect step, and within {turns}. ! breaks out.", QUIET
-        )
+        yield Text(f"Each card's chance in this Infect step and within {turns}; ! would break out.", QUIET)
         if report.doubts:
             yield keyed(words.estimate_note(report.doubts))
 

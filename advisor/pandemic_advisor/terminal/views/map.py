@@ -46,13 +46,9 @@ PLACES: dict[City, tuple[int, int]] = {
     if code != "."
 }
 _COLUMNS, _ROWS = 13, 6
-_PACIFIC = (
-    (City.SAN_FRANCISCO, City.TOKYO),
-    (City.SAN_FRANCISCO, City.MANILA),
-    (City.LOS_ANGELES, City.SYDNEY),
-)
+_PACIFIC = {City.SAN_FRANCISCO: (City.TOKYO, City.MANILA), City.LOS_ANGELES: (City.SYDNEY,)}
 # Where each region's letter stands, so that the map can be read without colour.
-_REGIONS = {Color.BLUE: (6, 0), Color.YELLOW: (3, 5), Color.BLACK: (9, 2), Color.RED: (11, 0)}
+_REGIONS = {Color.BLUE: (6, 0), Color.YELLOW: (4, 5), Color.BLACK: (9, 2), Color.RED: (11, 0)}
 
 # The characters from one city to the next, across and down.
 _NARROWEST, _WIDEST = 6, 14
@@ -70,7 +66,7 @@ class _Canvas:
     def __init__(self, across: int, down: int) -> None:
         self.across, self.down = across, down
         self.width = _COLUMNS * across
-        self.cells = [[(" ", "")] * self.width for _ in range(_ROWS * down - 1)]
+        self.cells = [[(" ", "")] * self.width for _ in range((_ROWS - 1) * down + 2)]
         self._worded: set[tuple[int, int]] = set()
 
     def spot(self, place: tuple[int, int]) -> tuple[int, int]:
@@ -84,7 +80,7 @@ class _Canvas:
         if y == to_y:
             self.cells[y][x:to_x] = [(level, style)] * (to_x - x)
             return
-        step, slant = (1, "╲") if to_x > x else (-1, "╱")
+        step, slant = (1, "╲") if to_x > x else (-1, "╱")  # noqa: RUF001 (a box-drawing stroke)
         rows = range(y + 1, to_y)
         columns = range(x + 2 * step, to_x - step, step)  # clear of the upright links at both ends
         if len(columns) >= len(rows):  # a stair: each slant runs on along the foot of its row
@@ -97,6 +93,11 @@ class _Canvas:
         strokes = [(x, upright)] * (len(rows) - len(slanted)) + [(column, slant) for column in slanted]
         for row, (column, stroke) in zip(rows, strokes, strict=True):
             self.cells[row][column] = (stroke, style)
+
+    def run_off(self, city: City, edge: int, arrow: str) -> None:
+        x, y = self.spot(PLACES[city])
+        for column in range(min(x, edge), max(x, edge) + 1):
+            self.cells[y][column] = (arrow if column == edge else "─", QUIET)
 
     def write(self, x: int, y: int, text: Text) -> None:
         """Words centred on a column, or as near to it as other words allow."""
@@ -140,6 +141,7 @@ class Map:
         across = min(options.max_width // _COLUMNS, _WIDEST)
         canvas = _Canvas(across, _TALL if across >= _ROOMY and rows > _ROWS * _TALL else _LOW)
         self._draw_links(canvas)
+        self._draw_pacific(canvas)
         for city, place in PLACES.items():
             canvas.write(*canvas.spot(place), self._label(city, across))
         for city in PLACES:
@@ -154,23 +156,32 @@ class Map:
         travelled = set(map(frozenset, self.path))
         for city, neighbors in NEIGHBORS.items():
             for other in neighbors:
-                if city < other and (city, other) not in _PACIFIC and (other, city) not in _PACIFIC:
+                if (
+                    city < other
+                    and other not in _PACIFIC.get(city, ())
+                    and city not in _PACIFIC.get(other, ())
+                ):
                     canvas.link(city, other, PATH if {city, other} in travelled else QUIET)
-        for west, east in _PACIFIC:
-            for city, edge, arrow in ((west, 0, "←"), (east, canvas.width - 1, "→")):
-                x, y = canvas.spot(PLACES[city])
-                for column in range(min(x, edge), max(x, edge) + 1):
-                    canvas.cells[y][column] = (arrow if column == edge else "─", QUIET)
+
+    def _draw_pacific(self, canvas: _Canvas) -> None:
+        """These links run off the edges, and an empty corner says where they lead."""
+        for row, (west, easts) in enumerate(_PACIFIC.items(), len(canvas.cells) - len(_PACIFIC)):
+            canvas.run_off(west, 0, "←")
+            for east in easts:
+                canvas.run_off(east, canvas.width - 1, "→")
+            ends = ", ".join(short_name(east, self.position) for east in easts)
+            canvas.write(0, row, Text(f"{short_name(west, self.position)} ↔ {ends}", QUIET))
 
     def _label(self, city: City, across: int) -> Text:
         position, color = self.position, COLOR_OF[city]
         label = name(city, position)
-        if cell_len(label) > max(across - 2, 3) - (across == _NARROWEST):
+        station = STATION * (city in position.stations)
+        if across == _NARROWEST or cell_len(station + label) >= across:
             label = short_name(city, position, across - 3)
             label = set_cell_size(label, min(cell_len(label), across - 2)).rstrip()
         cubes = max(position.cubes.at(city).values(), default=0)
         style = f"{color} {BOLD} reverse" if cubes == MAX_CUBES else f"{color} {BOLD}" if cubes else color
-        return Text.assemble((STATION * (city in position.stations), BOLD), (label, style))
+        return Text.assemble((station, BOLD), (label, style))
 
     def _draw_pieces(self, canvas: _Canvas, city: City) -> None:
         """Cubes, and beside them or below them the pawns and the plan's stops."""
@@ -199,7 +210,4 @@ class Map:
         position = self.position
         pawns = [f"{PAWN}{mark} {seat_name(position, seat)}" for seat, mark in enumerate(self._pawn_marks())]
         keys = [f"{CUBE} cube", f"{STATION} station", *[f"{STOP}1 the plan's stops"] * bool(self.path)]
-        links = ", ".join(
-            f"{short_name(east, position)}–{short_name(west, position)}" for west, east in _PACIFIC
-        )
-        return [Text(key, QUIET) for key in (*pawns, *keys, f"→ {links}")]
+        return [Text(key, QUIET) for key in (*pawns, *keys)]
