@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from pandemic_advisor.cli.options import Depth, Json, NamesFile, Nodes, Seconds, Seed, Threads
+from pandemic_advisor.cli.options import Depth, Json, Level, NamesFile, Nodes, Seconds, Seed, Threads
+from pandemic_advisor.cli.progress import progress_bar
 from pandemic_advisor.json_output.review import review_json
 from pandemic_advisor.session import run_review
-from pandemic_advisor.session.background_search import COMPILING, is_compiled
-from pandemic_advisor.terminal.views.review import ReviewView
-from pandemic_advisor.wording.text import make_console, use_names
-from pandemic_advisor.writing import check_page
+from pandemic_advisor.session.review_cache import ReviewCache
+from pandemic_advisor.session.settings import load_settings
+from pandemic_advisor.terminal.console import make_console
+from pandemic_advisor.web import pages
+from pandemic_advisor.wording.record import damaged_cache_words
+from pandemic_advisor.writing import check_page, write_page
 from pandemic_data.formats import files
 from pandemic_data.formats.names import STANDARD
 from pandemic_search.advice import Budget
@@ -26,6 +28,7 @@ def review(
     html: Annotated[
         Path | None, typer.Option("--html", metavar="OUT", help="Also write a page with a map of each turn.")
     ] = None,
+    level: Level = None,
     seconds: Seconds = None,
     nodes: Nodes = None,
     depth: Depth = None,
@@ -37,25 +40,21 @@ def review(
 
     --seconds and --nodes are for the first look at each turn. A decision that looks costly gets more.
     """
-    known = files.load_names(names) if names else STANDARD
-    use_names(known.local)
-    game = run_review.reviewable(files.load(log, known))
+    game = run_review.reviewable(files.load(log, files.load_names(names) if names else STANDARD))
     if html:
         check_page(html)
-    if not is_compiled():
-        print(COMPILING, file=sys.stderr)
+    if level is None and not as_json:
+        level = load_settings().level
+    budget, cache = Budget(seconds, nodes, depth, threads, seed, level=level), ReviewCache()
+    with progress_bar("Reviewing") as progress:
+        found = run_review.run(game, budget, progress, cache=cache)
 
-    errors = make_console(stderr=True)
-    columns = (TextColumn("Reviewing"), BarColumn(), TaskProgressColumn())
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("", total=1)
-        budget = Budget(seconds, nodes, depth, threads, seed)
-        found = run_review.run(game, budget, lambda share: bar.update(task, completed=share))
-
+    for path in cache.damaged:
+        print(damaged_cache_words(path), file=sys.stderr)
     if as_json:
         print(json.dumps(review_json(found)))
     else:
-        make_console().print(ReviewView(found))
+        make_console().print(found)
     if html:
-        run_review.write_page(found, html)
+        write_page(html, pages.render(found))
         print(f"The page is in {html}", file=sys.stderr)

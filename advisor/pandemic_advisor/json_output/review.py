@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from pandemic_advisor.json_output.record import habit_json
 from pandemic_advisor.wording import story
 from pandemic_data.formats.jsonio import move_to_json
 from pandemic_search.review.findings import Review, Verdict
 
 
 def review_json(review: Review) -> dict[str, Any]:
+    at_level = {} if review.level is None else {"level": review.level, "usual_cost": review.usual_cost}
     return {
+        **at_level,
         "verdict": story.headline(review),
         "result": review.last.result and str(review.last.result),
         "opening": review.opening,
@@ -39,6 +42,9 @@ def review_json(review: Review) -> dict[str, Any]:
                 "change": skipped.change,
             }
             for skipped in review.skipped
+        ],
+        "habits": [
+            {**habit_json(habit), "turn_numbers": habit.turn_numbers} for habit in story.habits(review)
         ],
         "notes": story.caveats(review),
     }

@@ -1,45 +1,95 @@
-"""Looking back: the review of a game, and playing one of its turns again."""
+"""Looking back at the prompt: the review of this game, and the record of them all."""
 
-from rich.console import RenderableType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import Cursor
-from pandemic_advisor.session.library import leave_game, new_file
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.wording.styled import keyed
+from pandemic_advisor.wording.styled import QUIET, Text, keyed
+from pandemic_advisor.writing import check_page, write_page
+from pandemic_data.errors import IllegalError, PandemicError
 from pandemic_data.model.position import Position
+from pandemic_search.advice import Budget
+
+if TYPE_CHECKING:
+    from pandemic_search.review.findings import Review
+
+_BAR = 16
 
 
-@command(Topic.GAME, "review", "[PAGE.html]", "review", "What was luck, and what could have been better.")
+@command(
+    Topic.GAME,
+    "review",
+    "[PAGE.html]",
+    "review",
+    "What was luck, and what could have been better.",
+    shared=True,
+)
 def review(session: Session, cursor: Cursor) -> None:
-    game, adviser = session.game, session.adviser
-    html = None if cursor.done else session.path_argument()
+    from pandemic_advisor.session import run_review
+    from pandemic_advisor.session.review_cache import ReviewCache
+    from pandemic_advisor.wording.record import damaged_cache_words
 
-    def progress(bar: str) -> None:
-        session.progress = bar
+    game, page, cache = run_review.reviewable(session.game), _page_argument(session, cursor), ReviewCache()
+    budget = table_budget(session)
 
-    def question() -> RenderableType:
-        from pandemic_advisor.session.review_question import review_game
+    def work() -> "Review":
+        with search_to_itself(session, "reviewing", load=False) as progress:
+            return run_review.run(game, budget, progress, session.adviser.interrupt, cache)
 
-        adviser.watch(Position())  # nothing to think about there, so the review has the search to itself
-        try:
-            return review_game(game, session.budget, html=html, progress=progress, stop=adviser.interrupt)
-        finally:
-            adviser.watch(game.decision)
+    def show(found: "Review") -> None:
+        session.say(*(Text(damaged_cache_words(path), QUIET) for path in cache.damaged), found, "")
+        turn = next((verdict.turn_number for verdict in found.costliest()), found.turns[0].number)
+        session.say(keyed(f"`retry {turn}` reopens that turn.", QUIET))
+        _write_or_suggest(session, found, page, "review game.html")
 
-    session.ask(question, searches=True)
+    session.ask(work, show, searches=True)
 
 
-@command(Topic.GAME, "retry", "TURN", "retry 7", "Play again from that turn, in a copy.")
-def retry(session: Session, cursor: Cursor) -> None:
-    from pandemic_search.review.retry import before_turn
+def table_budget(session: Session) -> Budget:
+    """At the table's level. The time allowed for one answer does not bind a review."""
+    return replace(session.budget or Budget(), seconds=None, level=session.settings.level)
 
-    turn = cursor.number("a turn number")
-    cursor.finish()
-    copy, original = before_turn(session.game, turn), session.file.path.name
-    leave_game(session)
-    session.switch(copy, new_file("retry"))
-    session.save()
-    session.say(
-        keyed(f"Turn {turn} again, in a copy. The game itself is unchanged: `games` lists {original}.")
-    )
+
+@contextmanager
+def search_to_itself(session: Session, doing: str, *, load: bool = True) -> Iterator[Callable[[float], None]]:
+    """Stops the background search during a long question. Gives the way to show the share that is done."""
+    from pandemic_advisor.session.run_review import load_search
+
+    def progress(share: float) -> None:
+        session.progress = f"{doing} [{'#' * round(_BAR * share):.<{_BAR}}] {share:.0%}"
+
+    session.adviser.watch(Position())  # there is nothing to think about in it
+    progress(0)
+    try:
+        if load:
+            load_search(session.adviser.interrupt)
+        yield progress
+    finally:
+        session.progress = ""
+        session.adviser.watch(session.game.decision)
+
+
+def _page_argument(session: Session, cursor: Cursor) -> Path | None:
+    if cursor.done:
+        return None
+    if session.reply.shared or not session.render_page:
+        raise IllegalError("A page is written only from the prompt.")
+    page, verb = session.path_argument(), session.reply.command
+    # So that stray words, as in `review my game`, do not become a file.
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise PandemicError(f"The page's name must end in .html, as in `{verb} page.html`.")
+    check_page(page)
+    return page
+
+
+def _write_or_suggest(session: Session, content: object, page: Path | None, example: str) -> None:
+    if page and session.render_page:
+        write_page(page, session.render_page(content))
+        session.say(Text(f"The page is in {page.absolute()}"))
+    else:
+        session.say(keyed(f"`{example}` writes it as a page to share.", QUIET))

@@ -1,11 +1,11 @@
-"""What the command, the prompt and the library do alike: check the input, run the review, write the page."""
+"""What the command, the prompt and the library do alike: check the input, and run the review."""
 
 import threading
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 
-from pandemic_advisor import writing
 from pandemic_advisor.session.background_search import Job
+from pandemic_advisor.session.review_cache import ReviewCache
 from pandemic_data.errors import NoAnswerError, UnreadableError
 from pandemic_data.formats.log import Game
 from pandemic_data.model.position import Position
@@ -13,6 +13,8 @@ from pandemic_data.rules import awaited
 from pandemic_search.advice import Budget
 from pandemic_search.review.findings import Review
 from pandemic_search.review.stretches import played_steps
+
+Progress = Callable[[float], None]  # the share that is done
 
 
 def reviewable(game: Game | Position) -> Game:
@@ -27,23 +29,29 @@ def reviewable(game: Game | Position) -> Game:
 def run(
     game: Game,
     budget: Budget,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Progress = lambda share: None,
     stop: threading.Event | None = None,
+    cache: ReviewCache | None = None,
 ) -> Review:
-    # On a thread, since the first launch compiles for longer than Ctrl-C should wait.
-    Job(_load).wait(stop or threading.Event())
+    # Without a time limit, a review is the same on any number of threads.
+    limits = budget if budget.seconds else replace(budget, threads=None)
+    question = game.text, sorted(game.names.local.items()), limits
+    if cache and (kept := cache.get(Review, *question)):
+        return kept
+    progress(0)
+    load_search(stop)
     from pandemic_search.review.analysis import review
 
-    return review(game, budget, progress=progress, stop=stop)
+    found = review(game, budget, progress=progress, stop=stop)
+    return cache.put(found, *question) if cache else found
 
 
-def _load() -> None:
+def load_search(stop: threading.Event | None = None) -> None:
+    """On a thread, since the first launch compiles for longer than Ctrl-C should wait."""
+    Job(_warm_up).wait(stop or threading.Event())
+
+
+def _warm_up() -> None:
     from pandemic_search import engine
 
     engine.warm_up()
-
-
-def write_page(review: Review, path: Path) -> None:
-    from pandemic_advisor.web.review_page import render
-
-    writing.write_page(path, render(review))

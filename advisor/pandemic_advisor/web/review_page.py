@@ -1,37 +1,48 @@
 """The review as one HTML page, with no scripts and nothing to fetch."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from dataclasses import dataclass
 
-from pandemic_advisor.web import drawing
-from pandemic_advisor.wording import story, text
-from pandemic_data.model.board import color_of
-from pandemic_data.model.position import Phase
-from pandemic_search.review.findings import FAULTS, Label, Review, Turn
+from pandemic_advisor.web import board, charts, templating
+from pandemic_advisor.wording import story
+from pandemic_advisor.wording.names import seat_and_role
+from pandemic_data.model.board import City
+from pandemic_data.model.position import Phase, Position
+from pandemic_search.review.findings import FAULTS, Label, Review, Turn, Verdict
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("pandemic_advisor.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+
+@dataclass(frozen=True)
+class _Paths:
+    """One decision on the map."""
+
+    position: Position
+    played: list[tuple[City, City]]
+    better: list[tuple[City, City]]
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "_Paths":
+        position, better = verdict.position, verdict.best if verdict.cost else ()
+        return cls(position, board.legs(position, verdict.played), board.legs(position, better))
 
 
 def _tone(label: Label | None) -> str:
     return "bad" if label in FAULTS else "good" if label is Label.GOOD_FIND else "plain"
 
 
-def _maps(turn: Turn) -> list[drawing.Paths]:
+def _maps(turn: Turn) -> list[_Paths]:
     """The turn's actions, and any other decision in which a pawn moved or should have."""
-    found = [drawing.Paths.of(verdict) for verdict in turn.verdicts]
+    found = [_Paths.of(verdict) for verdict in turn.verdicts]
     moving = [paths for paths in found if paths.played or paths.better]
     still = [paths for paths in found if paths.position.phase is Phase.ACTIONS]
-    return moving or still[:1] or [drawing.Paths(turn.position, [], [])]
-
-
-_TEMPLATES.globals.update(story=story, words=text, drawing=drawing, color_of=color_of, tone=_tone, maps=_maps)
-_TEMPLATES.filters["named"] = text.name
+    return moving or still[:1] or [_Paths(turn.position, [], [])]
 
 
 def render(review: Review) -> str:
-    return _TEMPLATES.get_template("page.html").render(review=review)
+    return templating.render(
+        "review.html",
+        review=review,
+        story=story,
+        charts=charts,
+        tone=_tone,
+        maps=_maps,
+        seat_and_role=seat_and_role,
+    )

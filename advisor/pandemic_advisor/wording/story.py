@@ -1,16 +1,19 @@
 """The words of a review, shared by the terminal and the page."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from pandemic_advisor.terminal.views.plans import plan_words
+from pandemic_advisor.wording.habits import HABITS
+from pandemic_advisor.wording.names import name, seat_and_role, seat_name, who
 from pandemic_advisor.wording.reasons import WORTH_SAYING, Topic, claims, reason
-from pandemic_advisor.wording.text import counted, listed, name, percent, points, role_name
+from pandemic_advisor.wording.text import counted, listed, percent, points
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import EPIDEMIC, Unknown
 from pandemic_data.model.position import Phase, Result
 from pandemic_search.explain import Effects, effects
+from pandemic_search.levels import NAMED, name_of
 from pandemic_search.review.findings import (
     FAULTS,
     Label,
@@ -22,11 +25,14 @@ from pandemic_search.review.findings import (
     Turn,
     Verdict,
 )
+from pandemic_search.review.habits import HabitCost, costliest_habits, faults_of
 from pandemic_search.routes.cure_odds import spoiled_cures
 
 MARKS = {Label.BLUNDER: "B", Label.MISTAKE: "M", Label.INACCURACY: "i", Label.GOOD_FIND: "!"}
 NO_FAULTS = "No decision cost 2 points or more, beyond its margin."
+HABITS_TITLE = "Habits that cost the most"
 
+_PLURALS = {**{label: f"{label}s" for label in MARKS}, Label.INACCURACY: "inaccuracies"}
 _ENDINGS = {
     Result.WON: "Won on turn {}",
     Result.OUTBREAKS: "Lost to outbreaks on turn {}",
@@ -42,6 +48,7 @@ _MOMENTS = {
 }
 _OBSTACLES = {
     Obstacle.CORRECTION: "the table was corrected",
+    Obstacle.GAP: "not typed, and caught up afterwards",
     Obstacle.FORCED: "an entry was forced against the rules",
     Obstacle.UNFINISHED: "the log ends in the middle of this decision",
     Obstacle.CROWDED: "a hand was too large to search",
@@ -55,13 +62,16 @@ def signed(change: float) -> str:
 
 
 def headline(review: Review) -> str:
-    """Was it the table or the cards?"""
-    luck, cost, result = review.total_luck, review.total_cost, review.last.result
+    """Was it the table or the cards? At a level, the play is set against what is usual there."""
+    luck, cost, result = review.total_luck, review.excess_cost, review.last.result
+    sound = "sound" if review.level is None else "above your level" if cost <= -_DECISIVE else "at your level"
     if result is None:
         cards = "kind" if luck >= _DECISIVE else "unkind" if luck <= -_DECISIVE else "even"
-        why = f"the cards have been {cards}, and the play {'costly' if cost >= _DECISIVE else 'sound'}"
+        why = f"the cards have been {cards}, and the play {'costly' if cost >= _DECISIVE else sound}"
     elif result is Result.WON:
-        why = "the cards made up for the slips" if cost >= _DECISIVE else "sound play"
+        why = "sound play" if review.level is None else f"play {sound}"
+        if cost >= _DECISIVE:
+            why = "the cards made up for the slips"
         if cost < _DECISIVE and luck >= 0.5:
             why += ", and kind cards"
     elif review.skipped and sum(skipped.change for skipped in review.skipped) < -max(cost, -luck):
@@ -79,13 +89,25 @@ def headline(review: Review) -> str:
 
 def ledger(review: Review) -> list[str]:
     """The sum, term by term, in points of win chance."""
+    decisions = f"decisions {signed(-review.excess_cost)} ±{points(review.cost_margin)}"
     return [
         f"{'Joined at' if review.joined else 'Opening'} {points(review.opening)}%,",
         f"luck {signed(review.total_luck)},",
-        f"decisions {signed(-review.total_cost)} ±{points(review.cost_margin)},",
+        f"{decisions},",
         f"remainder {signed(review.remainder)}",
         f"= {100 * review.closing:.{0 if review.last.result else 1}f}%",
     ]
+
+
+def level_note(review: Review) -> str:
+    """What the figures mean at a level."""
+    assert review.level is not None
+    named = f" ({name_of(review.level)})" if review.level in NAMED.values() else ""
+    return (
+        f"For a table of level {review.level}{named}. Against the best play your decisions cost "
+        f"{points(review.total_cost)} points, where such a table's would cost {points(review.usual_cost)}. "
+        "The sum counts the difference."
+    )
 
 
 def mark_of(turn: Turn) -> Label | None:
@@ -99,7 +121,7 @@ def moment(verdict: Verdict) -> str:
     when = _MOMENTS.get(position.phase)
     if position.phase is Phase.INFECT and position.infections_done:
         when = f"after infection card {position.infections_done}"
-    return role_name(position, verdict.player) + (f", {when}" if when else "")
+    return seat_name(position, verdict.player) + (f", {when}" if when else "")
 
 
 def judgement(verdict: Verdict) -> str:
@@ -155,7 +177,7 @@ def _differences(better: Effects, worse: Effects) -> Iterator[tuple[float, str]]
                 about = "" if ours.exact else "about "
                 yield weight, f"leaves the {what} at {about}{percent(low)}, not {percent(high)}"
     for color in spoiled_cures(better.after, worse.after):
-        yield 40, f"keeps the {name(color)} cure possible"
+        yield 40, f"keeps the {name(color, position)} cure possible"
     spent = [card for card in worse.spent if not isinstance(card, Unknown)]
     if kept := [card for card in spent if better.after.holder(card) is not None]:
         yield 7 if worse.set_back else 3, f"keeps {listed(name(card, position) for card in kept)} in hand"
@@ -178,7 +200,7 @@ def luck_words(luck: Luck) -> str:
     drawn = sum(outcome.cards.count(EPIDEMIC) for outcome in luck.cards if isinstance(outcome, m.Draw))
     cards += ["an epidemic"] * (drawn - sum(isinstance(outcome, m.EpidemicCard) for outcome in luck.cards))
     words = {
-        Source.DRAW: f"the {role_name(position, position.turn)} drew",
+        Source.DRAW: f"{who(position, position.turn)} drew",
         Source.INFECTION: "infected",
         Source.FORECAST: "the Forecast showed",
         Source.HAND: "a hidden hand proved to hold",
@@ -196,44 +218,38 @@ def extremes(review: Review, count: int = 2) -> list[tuple[str, list[Luck]]]:
     return [(title, cards) for title, cards in groups if cards]
 
 
-@dataclass(frozen=True)
-class Record:
-    """How one player did."""
-
-    role: str
-    cost: float
-    luck: float  # of the cards that fell on their turns
-    counts: dict[Label, int]
-
-    @property
-    def words(self) -> str:
-        plurals = {Label.INACCURACY: "inaccuracies"}
-        tally = [
-            f"{count} {label if count == 1 else plurals.get(label, f'{label}s')}"
-            for label, count in self.counts.items()
-            if count
-        ]
-        if not any(self.counts[label] for label in FAULTS):
-            tally.insert(0, "no faults")
-        return f"cost {points(self.cost)}, luck {signed(self.luck)}; {', '.join(tally)}"
-
-
-def records(review: Review) -> Iterator[Record]:
+def tallies(review: Review) -> Iterator[tuple[str, str]]:
+    """Each player, and how they did. Their luck is that of the cards that fell on their turns."""
     for seat in range(len(review.last.players)):
         verdicts = [verdict for verdict in review.verdicts if verdict.player == seat]
-        yield Record(
-            role_name(review.last, seat),
-            sum(verdict.cost for verdict in verdicts),
-            sum(luck.change for luck in review.luck if luck.position.turn == seat),
-            {label: sum(verdict.label is label for verdict in verdicts) for label in MARKS},
+        counts = Counter(verdict.label for verdict in verdicts)
+        marks = [f"{n} {label if n == 1 else _PLURALS[label]}" for label in MARKS if (n := counts[label])]
+        if counts.keys().isdisjoint(FAULTS):
+            marks.insert(0, "no faults")
+        cost = sum(verdict.cost for verdict in verdicts)
+        luck = sum(luck.change for luck in review.luck if luck.position.turn == seat)
+        yield (
+            seat_and_role(review.last, seat),
+            f"cost {points(cost)}, luck {signed(luck)}; {', '.join(marks)}",
         )
+
+
+def habits(review: Review) -> list[HabitCost]:
+    return costliest_habits(faults_of(review))
+
+
+def habit_words(habit: HabitCost) -> str:
+    turns = habit.turn_numbers
+    return f"{HABITS[habit.habit]}: turn{'s' * (len(turns) > 1)} {listed(map(str, turns))}"
 
 
 def skipped_words(skipped: Skipped) -> str:
     first, last = skipped.lines
     lines = f"line {first}" if first == last else f"lines {first}-{last}"
     change = f"{signed(skipped.change)}, in the remainder"
-    return f"Turn {skipped.turn_number}, {lines}: {_OBSTACLES[skipped.obstacle]} ({change})."
+    turn, untyped = skipped.turn_number, skipped.untyped_turns
+    when = f"Turns {turn} to {turn + untyped - 1}" if untyped > 1 else f"Turn {turn}"
+    return f"{when}, {lines}: {_OBSTACLES[skipped.obstacle]} ({change})."
 
 
 def caveats(review: Review) -> list[str]:

@@ -58,7 +58,7 @@ def review(
     return Review(
         turns=tuple(_turns(parts, chances, changes)),
         skipped=tuple(
-            Skipped(part.before.turn_number, part.lines, part.obstacle, change)
+            Skipped(part.before.turn_number, part.lines, part.obstacle, change, part.untyped_turns)
             for part, change in zip(parts, changes, strict=True)
             if isinstance(part, Unjudged)
         ),
@@ -98,16 +98,27 @@ def _joined(parts: Iterable[Part]) -> list[Part]:
     """Runs of cards from one step become one part, and so do runs of corrections."""
     joined: list[Part] = []
     for part in parts:
-        last = joined[-1] if joined and _start(joined[-1]).turn_number == _start(part).turn_number else None
-        if isinstance(part, Cards) and isinstance(last, Cards) and last.source is part.source:
+        last = joined[-1] if joined else None
+        if isinstance(part, Cards) and isinstance(last, Cards) and _same_step(last, part):
             joined[-1] = replace(
                 last, cards=last.cards + part.cards, happenings=last.happenings + part.happenings
             )
-        elif isinstance(part, Unjudged) and isinstance(last, Unjudged) and last.obstacle is part.obstacle:
+        elif isinstance(part, Unjudged) and isinstance(last, Unjudged) and _goes_on(last, part):
             joined[-1] = replace(last, lines=(last.lines[0], part.lines[1]))
         else:
             joined.append(part)
     return joined
+
+
+def _same_step(cards: Cards, more: Cards) -> bool:
+    return cards.source is more.source and cards.before.turn_number == more.before.turn_number
+
+
+def _goes_on(run: Unjudged, more: Unjudged) -> bool:
+    """After a gap the position is not true until the last of its corrections."""
+    if run.obstacle is Obstacle.GAP:
+        return more.obstacle is Obstacle.CORRECTION
+    return run.obstacle is more.obstacle and run.before.turn_number == more.before.turn_number
 
 
 def _chances_between(parts: Sequence[Part], last: Position, scorer: Scorer) -> list[float]:

@@ -33,6 +33,7 @@ class Source(StrEnum):
 
 class Obstacle(StrEnum):
     CORRECTION = "correction"
+    GAP = "gap"  # turns that were not typed, and the catching up after them
     FORCED = "forced"
     UNFINISHED = "unfinished"
     CROWDED = "crowded"  # a correction left a hand too large to search
@@ -107,6 +108,7 @@ class Skipped:
     lines: tuple[int, int]  # the first and the last
     obstacle: Obstacle
     change: float
+    untyped_turns: int = 0
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,11 @@ class Review:
         return self.turns[0].win
 
     @property
+    def chances(self) -> list[float]:
+        """As each turn began, and at the end."""
+        return [*(turn.win for turn in self.turns), self.closing]
+
+    @property
     def verdicts(self) -> list[Verdict]:
         return [verdict for turn in self.turns for verdict in turn.verdicts]
 
@@ -152,6 +159,11 @@ class Review:
         return sum(verdict.usual_cost for verdict in self.verdicts)
 
     @property
+    def excess_cost(self) -> float:
+        """Below zero when the table played above its level."""
+        return self.total_cost - self.usual_cost
+
+    @property
     def cost_margin(self) -> float:
         return float(sum(verdict.margin**2 for verdict in self.verdicts if verdict.cost) ** 0.5)
 
@@ -161,7 +173,7 @@ class Review:
 
     @property
     def remainder(self) -> float:
-        return self.closing - (self.opening + self.total_luck - self.total_cost + self.usual_cost)
+        return self.closing - (self.opening + self.total_luck - self.excess_cost)
 
     def costliest(self, count: int = 3) -> list[Verdict]:
         """Only those that are at least an inaccuracy."""

@@ -61,6 +61,10 @@ class Scorer:
             verdict = replace(verdict, usual_cost=usual_cost)
         return verdict
 
+    def against(self, position: Position, played: Line, rival: Line, line: int = 0) -> Verdict:
+        """The final verdict, where a strong rival is already known. A gap of 1 earns it the closer look."""
+        return self.confirm(Verdict(position, line, played, 0.0, rival, gap=1.0))
+
     def win_chance(self, position: Position) -> float:
         """At the level, or else with best play from here."""
         if position.result:

@@ -9,7 +9,7 @@ from pandemic_data import rules
 from pandemic_data.formats.log import Game, Step
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import ACTIONS_PER_TURN, Card, Unknown
-from pandemic_data.model.entries import Correction, Entry, Forced, Pass, Setup
+from pandemic_data.model.entries import Correction, Entry, Forced, Gap, NameSeat, Pass, Setup
 from pandemic_data.model.happenings import Happening
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.review.findings import Line, Obstacle, Source
@@ -20,6 +20,7 @@ _SOURCES = {
     m.Infect: Source.INFECTION,
     m.ForecastSeen: Source.FORECAST,
 }
+_OBSTACLES: dict[type, Obstacle] = {Forced: Obstacle.FORCED, Gap: Obstacle.GAP}
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Unjudged:
     before: Position
     lines: tuple[int, int]
     obstacle: Obstacle
+    untyped_turns: int = 0
 
 
 Stretch = Choice | Cards | Unjudged
@@ -55,7 +57,8 @@ def played_steps(game: Game) -> list[Step]:
     """The steps after the set-up. Corrections that come before any play are part of it."""
 
     def sets_up(step: Step) -> bool:
-        return step.before.phase is Phase.SETUP or isinstance(step.entry, Setup | Correction)
+        correcting = isinstance(step.entry, Correction) and not isinstance(step.entry, Gap)
+        return step.before.phase is Phase.SETUP or isinstance(step.entry, Setup) or correcting
 
     return list(dropwhile(sets_up, game.steps))
 
@@ -63,7 +66,7 @@ def played_steps(game: Game) -> list[Step]:
 def stretches(game: Game) -> Iterator[Stretch]:
     """In order. Each lasts until the next begins."""
     pending: list[Step] = []  # the moves of the choice that is being made
-    steps = [part for step in played_steps(game) for part in _parts(step)]
+    steps = [part for step in _named(game) for part in _parts(step)]
     for i, step in enumerate(steps):
         entry = step.entry
         if isinstance(entry, m.Move | Pass):
@@ -75,12 +78,13 @@ def stretches(game: Game) -> Iterator[Stretch]:
             if entry != m.Draw(()):
                 yield Cards(step.before, _SOURCES[type(entry)], (entry,), step.happenings)
         else:
-            obstacle = Obstacle.FORCED if isinstance(entry, Forced) else Obstacle.CORRECTION
-            if pending and _is_whole(pending) and obstacle is Obstacle.CORRECTION:
+            obstacle = _OBSTACLES.get(type(entry), Obstacle.CORRECTION)
+            if pending and _is_whole(pending) and obstacle is not Obstacle.FORCED:
                 yield from _choice(pending)
                 pending = []
             first, pending = [*pending, step][0], []
-            yield Unjudged(first.before, (first.line, step.line), obstacle)
+            untyped = entry.turns if isinstance(entry, Gap) else 0
+            yield Unjudged(first.before, (first.line, step.line), obstacle, untyped)
 
         following = steps[i + 1].before if i + 1 < len(steps) else game.decision
         moved_on = following != step.after
@@ -93,6 +97,21 @@ def stretches(game: Game) -> Iterator[Stretch]:
         yield from _choice(pending)
     elif pending:
         yield Unjudged(pending[0].before, (pending[0].line, pending[-1].line), Obstacle.UNFINISHED)
+
+
+def turn_choices(game: Game, number: int) -> list[Choice]:
+    """The choices among one turn's actions: one, unless a Forecast or a correction cut it."""
+    choices = (each for each in stretches(game) if isinstance(each, Choice))
+    acting = (each for each in choices if each.before.phase is Phase.ACTIONS and each.before.actions_left)
+    return [choice for choice in acting if choice.before.turn_number == number]
+
+
+def _named(game: Game) -> Iterator[Step]:
+    """The steps of play, with the players' names as they stand at the end. Naming one interrupts nothing."""
+    names = game.position.seat_names
+    for step in played_steps(game):
+        if not isinstance(step.entry, NameSeat):
+            yield replace(step, before=replace(step.before, seat_names=names))
 
 
 def _parts(step: Step) -> Iterator[Step]:

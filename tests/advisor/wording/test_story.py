@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import pytest
+
+from pandemic_advisor.wording import story
+from pandemic_data.formats.log import replay
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import City, Color
+from pandemic_data.model.position import Result
+from pandemic_search.review.findings import Verdict
+from reviewed import found
+from support import OPENING
+
+
+def ended(result, cost, luck, usual_cost=0.0, level=None):
+    turn = found().turns[0]
+    verdict = replace(turn.verdicts[0], gap=cost, usual_cost=usual_cost)
+    turn = replace(turn, verdicts=(verdict,), luck=(replace(turn.luck[0], change=luck),))
+    return replace(found(), turns=(turn,), skipped=(), last=replace(found().last, result=result), level=level)
+
+
+@pytest.mark.parametrize(
+    ("result", "cost", "luck", "words"),
+    [
+        (Result.OUTBREAKS, 0.05, -0.6, "Lost to outbreaks on turn 3: it was mostly the cards."),
+        (Result.CUBES, 0.6, 0.1, "Out of cubes on turn 3: it was mostly the decisions."),
+        (Result.CARDS, 0.3, -0.3, "Out of cards on turn 3: it was both the cards and the decisions."),
+        (Result.WON, 0.3, 0.6, "Won on turn 3: the cards made up for the slips."),
+        (Result.WON, 0.02, 0.2, "Won on turn 3: sound play."),
+    ],
+)
+def test_the_headline_blames_the_larger_part(result, cost, luck, words):
+    assert story.headline(ended(result, cost, luck)) == words
+
+
+def test_at_a_level_the_play_is_set_against_what_is_usual_there():
+    assert "mostly the cards" in story.headline(ended(Result.CUBES, 0.7, -0.4, usual_cost=0.65, level=45))
+    review = ended(Result.WON, 0.4, 0.2, usual_cost=0.7, level=45)
+    assert story.headline(review).endswith("play above your level.")
+    assert "decisions +30.0" in " ".join(story.ledger(review))
+    assert "cost 40.0 points, where such a table's would cost 70.0" in story.level_note(review)
+
+
+def test_why_tells_only_what_the_two_lines_do_not_share():
+    shared = (m.Drive(0, City.CHICAGO), m.Treat(Color.BLUE))
+    wasteful = (*shared, m.DirectFlight(0, City.MANILA))
+    why = story.why(Verdict(replay(OPENING).position, 8, wasteful, 0.5, shared, 0.05, 0.01))
+    assert "keeps Manila in hand" in why
+    assert "Chicago" not in why
