@@ -184,6 +184,7 @@ _NAMES = {
 
 _JSON = {
     "not-json": "This is not valid JSON: {cause} (column {column}).",
+    "json-comment": "JSON has no comments or code fences: take this one out.",
     "json-too-deep": "This JSON is nested too deeply, or has a number that is too long.",
     "key-twice": "The key {key:quoted} is given twice.",
     "later-position": "This position is in format {version}, which needs a newer pandemic-advisor.",

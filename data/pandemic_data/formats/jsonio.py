@@ -37,7 +37,7 @@ from pandemic_data.model.ruleset import (
     usual_hand,
 )
 from pandemic_data.rules.setup import PLAYERS_BY_HAND
-from pandemic_data.rules.validity import faults
+from pandemic_data.rules.validity import faults, tidy_name
 
 FORMAT = 1
 
@@ -123,6 +123,8 @@ def parse_json(text: str) -> object:
         return json.loads(text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         why = Reason("not-json", cause=error.msg.lower(), column=error.colno)
+        if text.startswith(("#", "//", "```"), error.pos):
+            why = Reason("json-comment")
         raise UnreadableError(why, line=error.lineno) from None
     except UnreadableError:
         raise
@@ -220,7 +222,7 @@ def _player(data: Reader) -> Player:
 
 
 def _name(data: Reader) -> str:
-    return " ".join(data.get("name", str, "").split())
+    return tidy_name(data.get("name", str, ""))
 
 
 def _pile(data: Reader) -> Pile:

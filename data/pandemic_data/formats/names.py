@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from pandemic_data.errors import Reason, UnreadableError
 from pandemic_data.model.board import City, Color, Edition, Epidemic, Event, Role, Unknown, name_of, slug
+from pandemic_data.rules.validity import tidy_name
 
 Named = TypeVar("Named", bound=StrEnum)
 
@@ -112,7 +113,7 @@ class Names:
         import tomllib  # few tables need it, and every launch would pay
 
         try:
-            tables = tomllib.loads(text)
+            tables = tomllib.loads("\n".join(text.replace("\u00a0", " ").splitlines()))
         except (ValueError, RecursionError) as error:
             raise UnreadableError(Reason("names-not-toml", cause=error)) from None
         local: dict[StrEnum, str] = {}
@@ -125,7 +126,7 @@ class Names:
                     raise UnreadableError(Reason("names-value", text=standard))
                 if (thing := STANDARD.find(standard, (kind,))) in local:
                     raise UnreadableError(Reason("names-twice", thing=thing))
-                local[thing] = " ".join(name.split())
+                local[thing] = tidy_name(name)
         return cls(local)
 
     def find(self, text: str, kinds: tuple[type[Named], ...]) -> Named:

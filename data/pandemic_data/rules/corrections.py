@@ -28,7 +28,7 @@ from pandemic_data.model.position import Phase, Player, Result
 from pandemic_data.model.ruleset import HOUSE_HANDS
 from pandemic_data.rules import outcomes
 from pandemic_data.rules.draft import Draft
-from pandemic_data.rules.validity import MAX_SEAT_NAME, is_seat_name
+from pandemic_data.rules.validity import MAX_SEAT_NAME, is_seat_name, tidy_name
 
 
 def correct(draft: Draft, entry: e.Correction) -> None:
@@ -68,7 +68,7 @@ def correct(draft: Draft, entry: e.Correction) -> None:
         case e.SetStartingHand(count):
             _set_starting_hand(draft, count)
         case e.NameSeat(seat, name):
-            _name_seat(draft, seat, name)
+            _name_seat(draft, seat, tidy_name(name))
         case e.SetHand(seat, cards):
             _place_cards(draft, draft.player(seat).hand, cards)
             draft.set_hand(seat, cards)

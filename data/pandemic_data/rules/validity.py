@@ -1,5 +1,6 @@
 """What makes a position one that no table could show."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -23,10 +24,15 @@ _MOST_SHOWN = 8
 _JOINERS = "\u200c\u200d"  # not printable to Python, but part of Persian and Indic names, and of emoji
 
 
+def tidy_name(text: str) -> str:
+    """One spelling for a name, whatever its spaces and however its accents are encoded."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def is_seat_name(text: str) -> bool:
     """Whether a log can hold this name and a terminal can show it."""
     shown = all(char.isprintable() or char in _JOINERS for char in text)
-    return shown and 0 < len(text) <= MAX_SEAT_NAME and "#" not in text and text == " ".join(text.split())
+    return shown and bool(text.strip(_JOINERS)) and len(text) <= MAX_SEAT_NAME and "#" not in text
 
 
 def faults(position: Position) -> list[Reason]:

@@ -159,3 +159,9 @@ def test_there_are_never_more_piles_than_epidemics():
     piles = [{"size": 7, "epidemic": number < 5} for number in range(7)]
     with pytest.raises(InvalidPositionError, match="7 piles for 5 epidemics"):
         position_from_json(opening(piles=piles))
+
+
+@pytest.mark.parametrize("form", ["```json\n{}\n```", "// ours\n{}", "{}\n# ours"])
+def test_a_comment_or_a_code_fence_is_named_as_the_fault(form):
+    with pytest.raises(UnreadableError, match="no comments or code fences"):
+        files.loads(form.format(json.dumps(opening())))

@@ -282,11 +282,11 @@ def test_mending_a_role_leaves_comments_and_players_names_alone():
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("name scientist ANA", "already called 'ANA'"),
+        ("name scientist ZOE\u0308", "already called 'ZOË'"),
         ("name medic " + "x" * 21, "20"),
         ("name medic a\x1b[2J", "20"),
     ],
 )
 def test_a_name_that_cannot_serve_is_refused(line, words):
     with pytest.raises(IllegalError, match=words):
-        replay(OPENING).then("name medic Ana").then(line)
+        replay(OPENING).then("name medic Zoë").then(line)

@@ -114,3 +114,7 @@ def test_the_expansion_is_refused_by_name(thing):
         STANDARD.find(thing.upper(), (Role,))
     with pytest.raises(UnreadableError, match=words):
         refuse_expansion([*thing.lower().split(), "paris"])
+
+
+def test_a_names_file_may_be_untidy():
+    assert Names.from_toml('[cities]\rbogota\u00a0= " Bogota\u0301"\r').local == {City.BOGOTA: "Bogotá"}
