@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from pandemic_data.errors import PandemicError, Reason, UnreadableError
-from pandemic_data.formats.jsonio import parse_json as parse_json
+from pandemic_data.formats.json_reader import parse_json as parse_json
 from pandemic_data.formats.jsonio import position_from_json
 from pandemic_data.formats.log import Game, replay
 from pandemic_data.formats.names import STANDARD, Names

@@ -1,15 +1,15 @@
 """Positions and moves as JSON objects."""
 
-import json
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from enum import StrEnum
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 from pandemic_data.errors import InvalidPositionError, Reason, UnreadableError
-from pandemic_data.formats.names import STANDARD, Named, Names, fold
+from pandemic_data.formats.json_reader import Reader, typed
+from pandemic_data.formats.json_reader import parse_json as parse_json
+from pandemic_data.formats.names import STANDARD, Names, fold
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
     ACTIONS_PER_TURN,
@@ -41,11 +41,7 @@ from pandemic_data.rules.validity import faults, tidy_name
 
 FORMAT = 1
 
-T = TypeVar("T")
-
 _MOST = 1000  # far past any real count of cards or turns
-_REQUIRED: Any = object()
-_EXACT: dict[str, Any] = {str(thing): thing for thing in (*City, *Event, *Role, *Color, *Unknown)}
 _MOVES = {fold(kind.verb): kind for kind in m.MOVES}
 
 
@@ -118,104 +114,6 @@ def position_to_json(position: Position) -> dict[str, Any]:
     return data
 
 
-def parse_json(text: str) -> object:
-    try:
-        return json.loads(text, object_pairs_hook=_object)
-    except json.JSONDecodeError as error:
-        why = Reason("not-json", cause=error.msg.lower(), column=error.colno)
-        if text.startswith(("#", "//", "```"), error.pos):
-            why = Reason("json-comment")
-        raise UnreadableError(why, line=error.lineno) from None
-    except UnreadableError:
-        raise
-    except (ValueError, RecursionError):
-        raise UnreadableError(Reason("json-too-deep")) from None
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Left to itself, `json` keeps the last value of a repeated key and says nothing."""
-    data = dict(pairs)
-    if len(data) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise UnreadableError(Reason("key-twice", key=key))
-    return data
-
-
-def _typed(value: object, kind: type[T], part: Reason) -> T:
-    if kind is int and isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if type(value) is not kind:
-        raise UnreadableError(Reason(f"not-{kind.__name__}", part=part))
-    return value
-
-
-class Reader:
-    """One JSON object. Each fault names its key."""
-
-    def __init__(self, data: object, part: Reason, names: Names = STANDARD) -> None:
-        self.data: dict[str, Any] = _typed(data, dict, part)
-        self.part = part
-        self.names = names
-
-    def get(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
-        value = self.data.get(key)
-        if type(value) is kind:
-            return value
-        if value is not None:
-            return _typed(value, kind, Reason("a-key", key=key))
-        if default is _REQUIRED:
-            raise UnreadableError(Reason("key-missing", part=self.part, key=key))
-        return default
-
-    def number(self, key: str, most: int, default: int = _REQUIRED, *, least: int = 0) -> int:
-        value = self.get(key, int, default)
-        if not least <= value <= most:
-            raise UnreadableError(Reason("key-range", key=key, least=least, most=most))
-        return value
-
-    def numbers(self, key: str, most: int) -> tuple[int, ...]:
-        return tuple(Reader({key: item}, self.part).number(key, most) for item in self.get(key, list, []))
-
-    def choice(self, key: str, kind: type[Named], default: str = _REQUIRED) -> Named:
-        word = fold(self.get(key, str, default))
-        for member in kind:
-            if fold(member) == word:
-                return member
-        raise UnreadableError(Reason("key-choice", key=key, choices=list(map(str, kind))))
-
-    def named(self, value: object, key: str, kinds: tuple[type[Any], ...]) -> Any:
-        if isinstance(value, str) and type(thing := _EXACT.get(value)) in kinds:
-            return thing
-        text = _typed(value, str, Reason("a-name", key=key))
-        try:
-            return self.names.find(text, kinds)
-        except UnreadableError as error:
-            raise UnreadableError(Reason("in-key", key=key, why=error.why), error.suggestions) from None
-
-    def thing(self, key: str, *kinds: type[Any]) -> Any:
-        return self.named(self.get(key, str), key, kinds)
-
-    def optional(self, key: str, *kinds: type[Any]) -> Any:
-        return None if self.data.get(key) is None else self.thing(key, *kinds)
-
-    def things(self, key: str, *kinds: type[Any]) -> tuple[Any, ...]:
-        return tuple([self.named(value, key, kinds) for value in self.get(key, list)])
-
-    def distinct(self, values: list[Any], key: str, *kinds: type[Any]) -> frozenset[Any]:
-        things = [self.named(value, key, kinds) for value in values]
-        unique = frozenset(things)
-        if len(unique) < len(things):
-            twice = max(unique, key=things.count)
-            raise UnreadableError(Reason("listed-twice", key=key, thing=twice))
-        return unique
-
-    def set(self, key: str, *kinds: type[Any], default: list[Any] = _REQUIRED) -> frozenset[Any]:
-        return self.distinct(self.get(key, list, default), key, *kinds)
-
-    def each(self, key: str, part: Reason, read: Callable[["Reader"], T]) -> tuple[T, ...]:
-        return tuple(read(Reader(item, part, self.names)) for item in self.get(key, list))
-
-
 def _player(data: Reader) -> Player:
     hand = data.things("hand", City, Event, Unknown)
     return Player(data.thing("role", Role), data.thing("city", City), hand, data.optional("stored", Event))
@@ -235,9 +133,9 @@ def _cubes(data: Reader) -> Cubes:
     counts: dict[tuple[City, Color], int] = {}
     for name, here in data.get("cubes", dict).items():
         city = data.named(name, "cubes", (City,))
-        for word, value in _typed(here, dict, Reason("cubes-in", city=city)).items():
+        for word, value in typed(here, dict, Reason("cubes-in", city=city)).items():
             color = data.named(word, "cubes", (Color,))
-            count = _typed(value, int, Reason("count-in", color=color, city=city))
+            count = typed(value, int, Reason("count-in", color=color, city=city))
             if not 0 <= count <= MAX_CUBES:
                 raise UnreadableError(Reason("json-cubes", city=city, color=color))
             if (city, color) in counts:  # under two spellings
@@ -253,7 +151,7 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
         raise UnreadableError(Reason("later-position", version=version))
     players = top.each("players", Reason("a-player"), _player)
     piles = tuple(pile for pile in top.each("piles", Reason("a-pile"), _pile) if pile.size)
-    layers = (_typed(layer, list, Reason("a-layer")) for layer in top.get("infection_deck", list))
+    layers = (typed(layer, list, Reason("a-layer")) for layer in top.get("infection_deck", list))
     deck, discard = top.set("player_deck", City, Event), top.set("player_discard", City, Event)
     held = (card for player in players for card in (*player.hand, player.stored))
     phase = top.choice("phase", Phase)
@@ -321,11 +219,17 @@ def _ruleset(
     # If all five events were stored and played, only the odd count of other cards drawn shows them.
     events = top.get("events", bool, events_seen or (ruleset.deck_size - height) % 2 == 1)
     ruleset = replace(ruleset, events=BASE_EVENTS if events else frozenset())
+    # A position that names its format was written by this program, which tells any unusual hand.
     if phase is Phase.SETUP or "starting_hand" in top.data or "format" in top.data:
         return ruleset
-    boxes = [ruleset.events] if events_seen or "events" in top.data else [ruleset.events, frozenset()]
-    hands = sorted(HOUSE_HANDS, key=lambda hand: abs(hand - usual_hand(len(players))))
-    to_come = sum(pile.epidemics for pile in piles)
+    return _nearest_deal(ruleset, piles, events_sure=events_seen or "events" in top.data)
+
+
+def _nearest_deal(ruleset: Ruleset, piles: tuple[Pile, ...], *, events_sure: bool) -> Ruleset:
+    """The ruleset most like this one from which draws of two cards can leave these piles."""
+    boxes = [ruleset.events] if events_sure else [ruleset.events, frozenset()]
+    hands = sorted(HOUSE_HANDS, key=lambda hand: abs(hand - (ruleset.hand or 0)))
+    height, to_come = sum(pile.size for pile in piles), sum(pile.epidemics for pile in piles)
     for hand, box in product(hands, boxes):
         deal = replace(ruleset, hand=hand, events=box)
         if (deal.deck_size - height) % 2 == 0 and piles_at(deal, height, to_come) == piles:

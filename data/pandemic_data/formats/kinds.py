@@ -5,7 +5,7 @@ import re
 from dataclasses import asdict, dataclass
 
 from pandemic_data.errors import Reason
-from pandemic_data.formats.jsonio import Reader, parse_json
+from pandemic_data.formats.json_reader import Reader, parse_json
 from pandemic_data.model.ruleset import MAX_PLAYERS
 
 MAX_SEED = 2**64

@@ -110,7 +110,7 @@ def test_several_faults_are_named_at_once():
     [
         ('{\n"a": 1,\n}', "line [23]: "),
         ("[]", "an object"),
-        ("// turn 5\n{}", "line 1: This is not valid JSON"),
+        ("// turn 5\n{}", "line 1: JSON has no comments"),
         ("[" * 100_000, "deeply"),
         (f"[{'9' * 5000}]", "long"),
     ],
