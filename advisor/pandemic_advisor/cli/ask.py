@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pandemic_advisor import api
-from pandemic_advisor.cli.options import Depth, File, Json, NamesFile, Nodes, Seconds, Seed, Threads
+from pandemic_advisor.cli.options import Depth, File, Json, Level, NamesFile, Nodes, Seconds, Seed, Threads
+from pandemic_advisor.json_output.route import route_json
 from pandemic_data import rules
 from pandemic_data.formats import files, jsonio
 from pandemic_data.formats.log import Game
@@ -17,8 +18,6 @@ from pandemic_data.model.position import Position
 from pandemic_search.advice import Budget
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
-
     from pandemic_advisor.session.adviser import Adviser
 
 
@@ -44,7 +43,7 @@ def risk(file: File, as_json: Json = False, names: NamesFile = None) -> None:
     if as_json:
         _print_json(api.risk_json(now))
     else:
-        from pandemic_advisor.terminal.views.screen import risk_view
+        from pandemic_advisor.terminal.views.risk import risk_view
 
         _print(risk_view(now))
 
@@ -57,19 +56,25 @@ def advise(
     depth: Depth = None,
     threads: Threads = None,
     seed: Seed = 0,
+    level: Level = None,
     names: NamesFile = None,
 ) -> None:
     """Rank the plans for the choice at hand."""
-    from pandemic_advisor.terminal.views.screen import Screen
+    from pandemic_advisor.session.settings import load_settings
 
     now = files.decision_of(_open(file, names)[0])
-    adviser = _adviser(Budget(seconds, nodes, depth, threads, seed))
+    if level is None and not as_json:
+        level = load_settings().level
+    adviser = _adviser(Budget(seconds, nodes, depth, threads, seed, level=level))
     if rules.has_choice(now) and (notice := adviser.waiting()):
         print(notice, file=sys.stderr)
     if as_json:
         _print_json(api.advice_json(adviser.consult(now)))
     else:
-        _print(Screen(now, adviser.advise(now), adviser.path(now)))
+        from pandemic_advisor.terminal.views.screen import Screen
+
+        answer = adviser.advise(now)
+        _print(Screen(now, answer, answer.path()))
 
 
 def route(
@@ -84,7 +89,7 @@ def route(
     now = files.position_of(game)
     question = api.route_question(now, color, collector, known)
     if as_json:
-        _print_json(api.route_json(now, *_adviser().find_route(now, *question)))
+        _print_json(route_json(now, *_adviser().find_route(now, *question)))
     else:
         _print(_adviser().route(now, *question))
 
@@ -96,25 +101,20 @@ def meet(
     names: NamesFile = None,
 ) -> None:
     """Plan the soonest meeting of two players."""
-    from pandemic_advisor.terminal.views.route import route_view
+    from pandemic_advisor.wording.route import route_view
     from pandemic_search.routes.planner import plan_meeting
 
     game, known = _open(file, names)
     now = files.position_of(game)
     meeting = plan_meeting(now, api.seat_of(now, roles[0], known), api.seat_of(now, roles[1], known))
     if as_json:
-        _print_json(api.route_json(now, meeting))
+        _print_json(route_json(now, meeting))
     else:
         _print(route_view(meeting, now))
 
 
 def _open(file: Path, names_file: Path | None) -> tuple[Game | Position, Names]:
-    names = STANDARD
-    if names_file:
-        from pandemic_advisor.wording.text import use_names
-
-        names = files.load_names(names_file)
-        use_names(names.local)
+    names = files.load_names(names_file) if names_file else STANDARD
     return files.load(file, names), names
 
 
@@ -124,8 +124,8 @@ def _adviser(budget: Budget | None = None) -> "Adviser":
     return Adviser(budget, background=False, notify=lambda news: print(news.plain, file=sys.stderr))
 
 
-def _print(view: "RenderableType") -> None:
-    from pandemic_advisor.wording.text import make_console
+def _print(view: object) -> None:
+    from pandemic_advisor.terminal.console import make_console
 
     make_console().print(view)
 

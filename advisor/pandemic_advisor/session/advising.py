@@ -1,16 +1,22 @@
 """The commands that ask for advice: plans, reasons, hints and routes."""
 
+from dataclasses import replace
+
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.session.adviser import entries_of
 from pandemic_advisor.session.session import Session
+from pandemic_advisor.wording import hints
+from pandemic_advisor.wording.plans import level_words
 from pandemic_advisor.wording.styled import Text
 from pandemic_data.errors import IllegalError
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import Color
-from pandemic_data.model.entries import Entry, Pass
-from pandemic_data.model.position import Phase
+from pandemic_data.model.entries import Pass
 from pandemic_data.rules import awaited
+from pandemic_search.coaching.shortlist import SHOWN_PLANS
+from pandemic_search.levels import ORDINARY, parse_level
 
 _ASKING = "what-should-i-do-this-turn what-should-we-do-this-turn what-should-i-do what-should-we-do what-now"
 
@@ -21,8 +27,30 @@ def advise(session: Session, cursor: Cursor) -> None:
     while cursor.accept("?"):
         pass
     cursor.finish()
+    _ask_for_plans(session)
+
+
+def _ask_for_plans(session: Session) -> None:
+    position, history = session.in_play(), session.game.steps
+    session.ask(lambda: session.adviser.advise(position, history), searches=True)
+
+
+@command(
+    Topic.ADVICE,
+    "hint",
+    "",
+    "hint",
+    "A hint. Again, and the plans.",
+    also="hints, give me a hint",
+    shared=True,
+)
+def hint(session: Session, cursor: Cursor) -> None:
+    cursor.finish()
     position = session.in_play()
-    session.ask(lambda: session.adviser.advise(position), searches=True)
+    session.ask(
+        lambda: session.adviser.hint(position),
+        lambda shown: session.say(shown) if shown else _ask_for_plans(session),
+    )
 
 
 @command(Topic.ADVICE, "played plan", "N", "1", "We played plan 1, as it was shown.", shared=True)
@@ -30,25 +58,25 @@ def played(session: Session, cursor: Cursor) -> None:
     number = cursor.number("a plan's number")
     cursor.finish()
     position, game = session.in_play(), session.game
-    entries: list[Entry] = [*session.adviser.plan(position, number)]
-    for entry in entries:
-        game = game.then(entry)
-    after = game.position
-    if position.phase is after.phase is Phase.ACTIONS and after.actions_left and not after.over_limit:
-        game = game.then(Pass())
+    for entry in entries_of(position, session.adviser.plan(position, number)):
+        game = game.then(entry, advised=number <= SHOWN_PLANS)  # a higher number is the table's own idea
     if game is session.game:
-        session.say(Text(f"That plan plays nothing now. {awaited(after)}"))
+        session.say(Text(f"That plan plays nothing now. {awaited(game.position)}"))
+        session.dealing(lambda: session.mode.empty_line(session))
     else:
         session.advance(game)
 
 
-@command(Topic.ADVICE, "why", "[N]", "why 2", "What a plan changes.", shared=True)
+@command(Topic.ADVICE, "why", "[N [N]]", "why 1 2", "A plan explained, or two side by side.", shared=True)
 def why(session: Session, cursor: Cursor) -> None:
-    number = None if cursor.done or cursor.accept("?") else cursor.number("a plan's number")
-    cursor.accept("?")
-    cursor.finish()
-    position = session.in_play()
-    session.ask(lambda: session.adviser.why(position, number), searches=True)
+    numbers: list[int] = []
+    while not cursor.done:
+        if not cursor.accept("?", "plan", "not", "and", "or", "vs", "than"):
+            numbers.append(cursor.number("a plan's number"))
+    if len(numbers) > 2:
+        raise IllegalError("Name one plan, or two to compare, as in `why 1 2`.")
+    position, history = session.in_play(), session.game.steps
+    session.ask(lambda: session.adviser.why(position, numbers, history), searches=True)
 
 
 @command(Topic.ADVICE, "try", "MOVES", "try chi t p", "Score your own idea against the best.", shared=True)
@@ -70,14 +98,14 @@ def try_(session: Session, cursor: Cursor) -> None:
 def threat(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     position = session.in_play()
-    session.ask(lambda: session.adviser.threat(position))
+    session.ask(lambda: hints.threat(position))
 
 
 @command(Topic.ADVICE, "goal", "", "goal", "A hint: the cure to work towards.", shared=True)
 def goal(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     position = session.in_play()
-    session.ask(lambda: session.adviser.goal(position))
+    session.ask(lambda: hints.goal(position))
 
 
 @command(
@@ -107,6 +135,16 @@ def meet(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     seats = (position.turn, first) if second is None else (first, second)
     session.ask(lambda: session.adviser.meet(position, *seats))
+
+
+@command(Topic.ADVICE, "level", "[LEVEL]", "level expert", "How well you play: the odds are for that.")
+def level(session: Session, cursor: Cursor) -> None:
+    if words := cursor.rest():
+        chosen = parse_level(" ".join(words))
+        session.budget = replace(session.budget, level=chosen)
+        session.remember(level=chosen)
+        session.questions.do(lambda: session.adviser.set_level(chosen))
+    session.say(*level_words(session.budget.level or ORDINARY, changed=bool(words)))
 
 
 @command(Topic.ADVICE, "warnings", "on|off [events|cures]", "warnings off", "The advice that comes unasked.")

@@ -7,19 +7,18 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from pandemic_advisor.wording.system import missing_library
 from pandemic_data.errors import PandemicError
-from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Position
-from pandemic_search.advice import Advice, Budget, Followed
+from pandemic_search.advice import Advice, Budget
+from pandemic_search.coaching.lines import Line
+from pandemic_search.coaching.shortlist import picker
 from pandemic_search.routes.planner import load_solver
 
-Line = tuple[Move, ...]
-
-ANSWER_SECONDS = 0.55  # leaves time for the reasons and the routes within a second
+ANSWER_SECONDS = 0.45  # leaves time for the sampled play and the route within a second
 BRIEF_SECONDS = 0.2  # for a figure that only goes beside an answer
 PONDER_SECONDS = 30.0
 PONDER_DELAY = 0.15  # lines pasted or typed in a burst start no search
-KEPT_PLANS = 6
 THREAD_NAME = "search"
 COMPILING = "The first launch compiles the search. It takes under a minute, and happens only once."
 
@@ -51,7 +50,9 @@ class Job:
         except PandemicError as error:
             self.error = error
         except Exception as error:
-            self.error = SearchFailedError(f"The search failed ({type(error).__name__}: {error}).")
+            self.error = SearchFailedError(
+                missing_library(error) or f"The search failed ({type(error).__name__}: {error})."
+            )
         finally:
             self.done.set()
 
@@ -90,8 +91,8 @@ class Search:
                 on_update(self)
 
         def work() -> None:
-            start = time.monotonic() + delay
-            while time.monotonic() < start and not self.asked and not self.stop.wait(_POLL):
+            start = time.perf_counter() + delay
+            while time.perf_counter() < start and not self.asked and not self.stop.wait(_POLL):
                 pass
             loading.wait(threading.Event(), enough=self.stop.is_set)
             with _engine_free:
@@ -99,9 +100,9 @@ class Search:
                     return
                 from pandemic_search import engine
 
-                self._began = time.monotonic()
+                self._began = time.perf_counter()
                 advice = engine.advise(
-                    position, budget, include=include, stop=self.stop, on_update=update, plans=KEPT_PLANS
+                    position, budget, include=include, stop=self.stop, on_update=update, pick=picker(position)
                 )
             self.finished = not self.stop.is_set()
             update(advice)
@@ -110,7 +111,7 @@ class Search:
 
     @property
     def seconds(self) -> float:
-        return 0.0 if self._began is None else time.monotonic() - self._began
+        return 0.0 if self._began is None else time.perf_counter() - self._began
 
     def result(self, interrupt: threading.Event, seconds: float | None = None) -> Advice:
         """The answer once the run ends, or once it has had `seconds`. Ctrl-C or `interrupt` stops the run."""
@@ -129,7 +130,7 @@ class Search:
         return self.advice
 
 
-class Thinker:
+class BackgroundSearch:
     """Keeps at most one search going, on the position last watched."""
 
     def __init__(self, budget: Budget | None, notify: Callable[[str], None]) -> None:
@@ -140,6 +141,7 @@ class Thinker:
         self.compiling = False
         self.interrupt = threading.Event()  # Ctrl-C, for a caller that is not the main thread
         self._notify = notify
+        self._beside_a_prompt = False
         self._loading: Job | None = None
         self._search: Search | None = None
         self._glance: Search | None = None
@@ -156,6 +158,7 @@ class Thinker:
         """Load, and tune the interpreter so that the search's threads never hold up a key."""
         # Python's usual 5 ms turns would be felt at each of the many system calls behind one echo.
         sys.setswitchinterval(0.0005)
+        self._beside_a_prompt = True
         loading = self.load()
 
         def freeze() -> None:
@@ -172,7 +175,11 @@ class Thinker:
             engine.warm_up()
             load_solver()  # or a timed search would go without the routes' first turns
         except Exception as error:
-            self._notify(f"The search could not be loaded, so there will be no plans: {error}")
+            if self._beside_a_prompt:  # any other caller is waiting for an answer, and gets the error
+                self._notify(
+                    missing_library(error)
+                    or f"The search could not be loaded, so there will be no plans: {error}"
+                )
             raise
         finally:
             compiled, self.compiling = self.compiling, False
@@ -199,7 +206,7 @@ class Thinker:
         if self.timed:
             budget = replace(budget, seconds=max(PONDER_SECONDS, budget.seconds or 0))
         if also:
-            self._glance = Search(also, self._brief(), self.load(), on_update=on_update)
+            self._glance = Search(also, self.lasting(BRIEF_SECONDS), self.load(), on_update=on_update)
         self._search = Search(position, budget, self.load(), delay=PONDER_DELAY, on_update=on_update)
 
     def rest(self) -> None:
@@ -231,20 +238,20 @@ class Thinker:
     def compare(self, position: Position, lines: Sequence[Line], *, brief: bool = False) -> Advice:
         """A fresh search that scores these lines with the same draws as its own best."""
         self.rest()
-        return Search(position, self._brief() if brief else self.budget, self.load(), include=lines).result(
-            self.interrupt
-        )
+        return Search(
+            position, self.lasting(BRIEF_SECONDS) if brief else self.budget, self.load(), include=lines
+        ).result(self.interrupt)
 
-    def follow(self, position: Position, turns: Sequence[Line]) -> Followed:
+    def lasting(self, seconds: float) -> Budget:
+        return replace(self.budget, seconds=seconds) if self.timed else self.budget
+
+    def set_level(self, level: int) -> None:
         self.rest()
-        self.load().wait(self.interrupt)
-        from pandemic_search import engine
+        self.budget, self._deepest = replace(self.budget, level=level), None
 
-        with _engine_free:
-            return engine.follow(position, turns, self._brief())
-
-    def _brief(self) -> Budget:
-        return replace(self.budget, seconds=BRIEF_SECONDS) if self.timed else self.budget
+    def heed_interrupt(self) -> None:
+        if self.interrupt.is_set():
+            raise KeyboardInterrupt
 
     def _working_on(self, position: Position) -> Search | None:
         search = self._search

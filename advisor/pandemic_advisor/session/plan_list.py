@@ -1,153 +1,146 @@
-"""The plans shown for one position. A number, once given, means the same moves until the position changes."""
+"""The numbered plans of one position, and what the table was told to expect after earlier ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import replace
 
-from pandemic_advisor.terminal.views.route import next_meeting
-from pandemic_advisor.wording.reasons import reason
+from pandemic_advisor.wording.answer import Answer, Row
+from pandemic_advisor.wording.reasons import reasons
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.model.board import City
+from pandemic_data.formats.log import Step
 from pandemic_data.model.moves import Move
-from pandemic_data.model.position import Phase, Position
-from pandemic_search.advice import Advice, Followed, Plan
-from pandemic_search.explain import meetings_set_up, played
-from pandemic_search.routes.planner import plan_route
+from pandemic_data.model.position import Position
+from pandemic_search.advice import Advice, Plan
+from pandemic_search.coaching import next_steps
+from pandemic_search.coaching.comparison import Option
+from pandemic_search.coaching.lines import Line, achieves, deed_of, end_of, same_idea, settled_end
+from pandemic_search.coaching.next_steps import Promise
+from pandemic_search.coaching.shortlist import SHOWN_PLANS, Shortlist
 from pandemic_search.routes.route import Route
 
-SHOWN_PLANS = 3
-BEST_ROUTE_SECONDS, OTHER_ROUTE_SECONDS, FULL_ROUTE_SECONDS = 0.12, 0.04, 0.8
+WORTH_AN_INTERRUPTION = 0.005  # the least by which a later find must lead
 
 
-@dataclass(frozen=True)
-class Row:
-    number: int
-    plan: Plan
-    best: Plan  # the best plan of the search that scored this one
-    win_margin: float  # of that best plan
-    reason: str = ""
-    meeting: str | None = None
+class PlanList:
+    """1 to 3 are the plans last shown, best first. The table's own ideas are numbered from 4."""
 
-    @property
-    def gap(self) -> float:
-        return self.best.win - self.plan.win
-
-    @property
-    def too_close(self) -> bool:
-        # As printed: "0.3 ±0.3" must not pass for a clear gap.
-        return round(abs(self.gap), 3) <= max(round(self.plan.margin, 3), 0.001)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """One reply to "what should we do?"."""
-
-    position: Position
-    rows: tuple[Row, ...]  # best first
-    depth: int
-    positions: int
-    route: Route | None  # starts with the best plan
-    replaced: int | None = None  # the plan that the reply before this one had as best
-    followed: Followed | None = None  # how the route fares, if it wins
-    after_shuffle: Plan | None = None  # what follows the best plan, once Intensify is done
-
-    @property
-    def best(self) -> Row:
-        return self.rows[0]
-
-    def path(self) -> tuple[tuple[City, City], ...]:
-        """Each leg that a pawn travels in the best plan."""
-        legs, position = [], self.position
-        for move in self.best.plan.moves:
-            before, position = position, played(position, [move])
-            for old, new in zip(before.players, position.players, strict=True):
-                if old.city is not new.city:
-                    legs.append((old.city, new.city))
-        return tuple(legs)
-
-
-class Sheet:
-    def __init__(self, position: Position, *, timed: bool = True) -> None:
+    def __init__(self, position: Position) -> None:
         self.position = position
         self.shown: Answer | None = None
-        self._timed = timed
-        self._rows: dict[Position, Row] = {}  # by where their moves lead
-        self._routes: dict[tuple[Move, ...], Route] = {}
+        self.hinted = False
+        self._rows: dict[int, Row] = {}
 
     def has(self, number: int) -> bool:
-        return any(row.number == number for row in self._rows.values())
+        return number in self._rows
 
     def row(self, number: int) -> Row:
-        numbers = {row.number: row for row in self._rows.values()}
-        if not numbers:
+        if not self._rows:
             raise NoAnswerError("No plan has been shown for this position. Type ? to see the plans.")
-        if number not in numbers:
-            raise NoAnswerError(f"There is no plan {number}, only {', '.join(map(str, sorted(numbers)))}.")
-        return numbers[number]
+        if number not in self._rows:
+            raise NoAnswerError(f"There is no plan {number}, only {', '.join(map(str, sorted(self._rows)))}.")
+        return self._rows[number]
 
-    def rank(self, advice: Advice) -> Answer:
-        rows = tuple(self._enter(plan, advice, first_number=1) for plan in advice.plans[:SHOWN_PLANS])
-        replaced = self.shown.best.number if self.shown and self.shown.best.number != rows[0].number else None
-        route = self.route(rows[0].plan.moves)
-        return Answer(self.position, rows, advice.depth, advice.positions, route, replaced)
+    @property
+    def first(self) -> Line | None:
+        return self._rows[1].plan.moves if self.has(1) else None
 
-    def number_of(self, moves: Sequence[Move]) -> int | None:
-        row = self._rows.get(self._end(moves))
-        return row.number if row else None
+    def find(self, moves: Line) -> Row | None:
+        """The row of the line that comes to the same as these moves."""
+        end = end_of(self.position, moves)
+        return next(
+            (row for row in self._rows.values() if end_of(self.position, row.plan.moves) == end), None
+        )
 
-    def add_idea(self, plan: Plan, advice: Advice) -> Row:
-        # The first numbers are kept for the advisor's plans, so that 1 starts as its best.
-        return self._enter(plan, advice, first_number=SHOWN_PLANS + 1)
+    def show(
+        self,
+        listed: Shortlist,
+        advice: Advice,
+        level: int | None,
+        route: Route | None = None,
+        promises: Sequence[Promise] = (),
+    ) -> Answer:
+        best, earlier = listed.options[0], self._rows
+        lines = zip(listed.plans, listed.options, reasons(self.position, listed), strict=True)
+        rows = tuple(
+            Row(number, plan, option, listed.plans[0].chance - plan.chance, advice.win_margin, *reason)
+            for number, (plan, option, reason) in enumerate(lines, 1)
+        )
+        renumbered = any(
+            row.number in earlier and self.find(row.plan.moves) is not earlier[row.number] for row in rows
+        )
+        ideas = {number: row for number, row in earlier.items() if number > SHOWN_PLANS}
+        self._rows = {row.number: row for row in rows} | ideas
+        self.shown = Answer(
+            self.position,
+            rows,
+            level,
+            advice.depth,
+            advice.positions,
+            tuple(
+                line for goal, line in listed.obvious.items() if not achieves(self.position, best.moves, goal)
+            ),
+            route,
+            next_steps.next_steps(best, route, promises),
+            next_steps.changes(best, promises),
+            renumbered,
+        )
+        return self.shown
 
-    def same(self, first: Sequence[Move], second: Sequence[Move]) -> bool:
-        return self._end(first) == self._end(second)
+    def add_first(self, plan: Plan, option: Option, win_margin: float) -> None:
+        """For an idea that is tried before any list is shown."""
+        self._rows[1] = Row(1, plan, option, 0.0, win_margin)
+
+    def add_idea(self, plan: Plan, option: Option, first: Plan) -> Row:
+        """`first` is plan 1 as the same search scored it. The gap is applied to the figure on show."""
+        shown, gap = self.row(1), first.chance - plan.chance
+
+        def moved(idea: float, then: float, now: float) -> float:
+            return idea if idea in (0, 1) else min(max(idea + now - then, 0.0), 1.0)
+
+        plan = replace(
+            plan, win=moved(plan.win, first.win, shown.plan.win), margin=plan.margin + first.margin
+        )
+        if plan.table_win is not None:
+            plan = replace(plan, table_win=moved(plan.table_win, first.chance, shown.chance))
+        number = max(SHOWN_PLANS, *self._rows) + 1
+        self._rows[number] = Row(number, plan, option, gap, shown.win_margin)
+        return self._rows[number]
 
     def beaten(self, advice: Advice) -> bool:
-        """This later advice puts the plan shown as best behind another, beyond the margin."""
+        """This later advice puts another idea ahead of the plan shown first, beyond the margin."""
         if not self.shown or advice.positions <= self.shown.positions:
             return False
-        best, shown = advice.plans[0], self.shown.best.plan
-        again = next((plan for plan in advice.plans if self.same(plan.moves, shown.moves)), advice.plans[-1])
-        return best.win - again.win > again.margin
+        best, shown = advice.plans[0], self.shown.best.plan.moves
+        alike = (plan for plan in advice.plans if same_idea(self.position, plan.moves, shown))
+        again = next(alike, advice.plans[-1])
+        return best.chance - again.chance > max(again.margin, WORTH_AN_INTERRUPTION)
 
-    def route(self, moves: tuple[Move, ...], seconds: float = BEST_ROUTE_SECONDS) -> Route | None:
-        """The route that starts with these moves. None outside the actions, or if they end the game."""
-        if (
-            self.position.phase is not Phase.ACTIONS
-            or played(self.position, moves).phase is not Phase.ACTIONS
-        ):
-            return None
-        if moves not in self._routes:
-            # Where the answer must repeat, the solver's work is limited in place of its time.
-            limit, effort = (seconds, 1.0) if self._timed else (None, seconds / FULL_ROUTE_SECONDS)
-            self._routes[moves] = plan_route(self.position, seconds=limit, effort=effort, after=moves)
-        return self._routes[moves]
 
-    def full_route(self, moves: tuple[Move, ...]) -> Route | None:
-        """The same, solved again with more time if the quick solve beside the advice ran out of it."""
-        quick = self.route(moves)
-        if quick and quick.timed_out:
-            del self._routes[moves]
-        return self.route(moves, FULL_ROUTE_SECONDS)
+class Promises:
+    """What each plan shown has promised, by the position that it leads to."""
 
-    def _end(self, moves: Sequence[Move]) -> Position:
-        # Lines that differ only in their order, or in actions wasted, are one plan.
-        return replace(played(self.position, moves), actions_left=0, operations_flight_used=False)
+    def __init__(self) -> None:
+        self._made: dict[Position, tuple[Position, list[Promise]]] = {}
 
-    def _enter(self, plan: Plan, advice: Advice, first_number: int) -> Row:
-        end, best = self._end(plan.moves), advice.plans[0]
-        if old := self._rows.get(end):
-            row = replace(
-                old, plan=replace(plan, moves=old.plan.moves), best=best, win_margin=advice.win_margin
-            )
-        else:
-            taken = {row.number for row in self._rows.values()}
-            number = next(n for n in count(first_number) if n not in taken)
-            route = self.route(plan.moves, BEST_ROUTE_SECONDS if plan is best else OTHER_ROUTE_SECONDS)
-            meetings = meetings_set_up(self.position, plan.moves, route) if route else ()
-            meeting = next_meeting(replace(route, handovers=meetings), self.position) if route else None
-            row = Row(
-                number, plan, best, advice.win_margin, reason(self.position, plan.moves, meeting), meeting
-            )
-        self._rows[end] = row
-        return row
+    def note(self, answer: Answer, earlier: Sequence[Promise]) -> None:
+        recent = answer.position.turn_number - 1
+        self._made = {end: made for end, made in self._made.items() if end.turn_number >= recent}
+        for row in answer.rows:
+            told = [*next_steps.standing(row.option, earlier), *row.promises]
+            told += answer.steps if row is answer.best else ()
+            made = {step.deed.goal: next_steps.promise_of(step, row.option) for step in told}
+            self._made[end_of(answer.position, row.plan.moves)] = answer.position, list(made.values())
+
+    def open(self, position: Position, history: Sequence[Step]) -> list[Promise]:
+        """Those of the last plan that the table played, this turn or the one before, and not kept since."""
+        done = set()
+        for step in reversed(history):
+            if step.before.turn_number < position.turn_number - 1:
+                break
+            for end in (step.settled, step.after):
+                asked, made = self._made.get(settled_end(end), (position, []))
+                if asked != position:
+                    return [promise for promise in made if promise.goal not in done]
+            if isinstance(step.entry, Move):
+                deed = deed_of(step.entry, step.before.turn, step.before.current.city)
+                done.add(deed and deed.goal)
+        return []

@@ -86,7 +86,7 @@ class Session:
         self.revision = 0  # rises with every change of the game, an undo too
         self.file = file
         self.vocabulary = Vocabulary(names)
-        self.budget = budget
+        self.budget = budget = replace(budget or Budget(), level=(budget and budget.level) or settings.level)
         self.settings = settings
         self.mode = Mode()
         self.adviser = Adviser(budget, background=background, notify=self.tell)

@@ -1,12 +1,12 @@
 """Hints that name the problem and leave the answer to the table. They need no search."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
-from rich.console import Group, RenderableType
-
-from pandemic_advisor.terminal.views.layout import Hanging
-from pandemic_advisor.wording.reasons import distance_words
-from pandemic_advisor.wording.text import counted, listed, name, percent, role_name, sentence
+from pandemic_advisor.wording.differences import distance_words
+from pandemic_advisor.wording.names import name, who
+from pandemic_advisor.wording.styled import QUIET, Group, Hanging, Shown, keyed
+from pandemic_advisor.wording.text import counted, listed, percent, sentence
 from pandemic_data import rules
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.model.board import COLORS, MAX_OUTBREAKS, NEIGHBORS, City
@@ -20,15 +20,25 @@ FEW_OUTBREAKS = 3
 FEW_DRAWS = 5
 
 
-def threat(position: Position) -> RenderableType:
+def threat(position: Position) -> Shown:
     return _bullets(position, _threats)
 
 
-def goal(position: Position) -> RenderableType:
+def goal(position: Position) -> Shown:
     return _bullets(position, _goals)
 
 
-def _bullets(position: Position, lines: Callable[[Position], Iterator[str]]) -> RenderableType:
+def hint(position: Position) -> Shown:
+    """The worst danger and the nearest cure."""
+
+    def lines(position: Position) -> Iterator[str]:
+        yield from islice(_threats(position), 2)
+        yield from islice(_goals(position), 1)
+
+    return Group(_bullets(position, lines), keyed("`hint` again shows the plans.", QUIET))
+
+
+def _bullets(position: Position, lines: Callable[[Position], Iterator[str]]) -> Shown:
     if position.phase in (Phase.SETUP, Phase.OVER):
         raise NoAnswerError(rules.awaited(position))
     return Group(*(Hanging("- ", line) for line in lines(position)))
@@ -57,7 +67,7 @@ def _threats(position: Position) -> Iterator[str]:
         yield f"At 3 cubes and back on top after the next epidemic: {_cities(position, waiting)}."
     for color in COLORS:
         if position.supply(color) <= LOW_SUPPLY:
-            yield f"The supply is down to {counted(position.supply(color), f'{name(color)} cube')}."
+            yield f"The supply is down to {counted(position.supply(color), f'{name(color, position)} cube')}."
     if (left := MAX_OUTBREAKS - position.outbreaks) <= FEW_OUTBREAKS:
         yield f"{counted(left, 'more outbreak')} would lose the game."
     if (draws := position.cards_left // 2) <= FEW_DRAWS:
@@ -65,7 +75,7 @@ def _threats(position: Position) -> Iterator[str]:
 
 
 def _state(position: Position, city: City) -> str:
-    cubes = listed(f"{count} {name(color)}" for color, count in position.cubes.at(city).items())
+    cubes = listed(f"{count} {name(color, position)}" for color, count in position.cubes.at(city).items())
     return f"{name(city, position)} ({cubes or 'no cubes yet'})"
 
 
@@ -76,22 +86,22 @@ def _cities(position: Position, cities: list[City]) -> str:
 def _goals(position: Position) -> Iterator[str]:
     impossible = cure_odds.impossible_cures(position)
     for hand in explain.collections(position):
-        color, who = sentence(name(hand.color)), role_name(position, hand.player)
+        color, holder = sentence(name(hand.color, position)), who(position, hand.player)
         if hand.color in impossible:
             yield f"{color}: too few cards are left for a cure."
         elif not hand.held:
             yield f"{color}: no hand has a start."
         elif not hand.missing:
-            words = f"{color}: the {who} has the cards"
+            words = f"{color}: {holder} has the cards"
             if station := explain.nearest_station(position, hand.player):
                 words += f", and is {distance_words(station.steps)} {name(station.city, position)}'s station"
             yield words + "."
         else:
             others = [explain.collection(position, hand.color, i) for i in range(len(position.players))]
             offers = [
-                f"the {role_name(position, other.player)} holds {other.held}"
+                f"{who(position, other.player)} holds {other.held}"
                 for other in others
                 if other.held and other.player != hand.player
             ]
             rest = listed(offers) or "the rest must be drawn"
-            yield f"{color}: the {who} has {hand.held} of {hand.needed} cards; {rest}."
+            yield f"{color}: {holder} has {hand.held} of {hand.needed} cards; {rest}."

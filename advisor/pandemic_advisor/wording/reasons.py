@@ -1,173 +1,163 @@
-"""A plan's effects in words: one sentence for the list, and every claim for `why`."""
+"""Why one line and not another: the weightiest differences, in a sentence."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from pandemic_advisor.wording.text import counted, listed, name, percent, role_name, sentence
-from pandemic_data.model.board import MAX_CUBES, Event, color_of
-from pandemic_data.model.moves import Forecast, Move, OneQuietNight, ResilientPopulation, Store
+from pandemic_advisor.wording.claims import WORTH_SAYING, Topic, claims, reason  # noqa: F401
+from pandemic_advisor.wording.differences import cost_words, gain_words
+from pandemic_advisor.wording.names import name
+from pandemic_advisor.wording.text import moves_words, sentence
+from pandemic_data.model.board import COLOR_OF, City
 from pandemic_data.model.position import Phase, Position, Result
-from pandemic_search.explain import Approach, Collection, Effects, Treated, effects
+from pandemic_search.coaching.comparison import SLIGHT, Comparison, Difference, Kind, Option, advantages
+from pandemic_search.coaching.continuation import Act, Expectation, Goal
+from pandemic_search.coaching.lines import achieves
+from pandemic_search.coaching.shortlist import Shortlist
 
-WORTH_SAYING = 0.015  # a smaller change of risk may vanish when both ends are rounded
-SENTENCE_LENGTH = 115  # two lines beside the figures on an 80-column screen
-MOST_CLAIMS = 3
-
-
-class Topic(StrEnum):
-    RISK = "Risk"
-    CUBES = "Cubes"
-    CURES = "Cures"
-    BOARD = "Board"
-    CARDS = "Cards"
+LONGEST = 120  # two lines beside the figures on an 80-column screen
+_WORTH_ADMITTING = 5.0  # the least weight of a cost that the best plan's reason owns up to
 
 
-@dataclass(frozen=True)
-class Claim:
-    """`words` go on from "It ...". The heaviest claims make the one-sentence reason."""
-
-    topic: Topic
-    weight: float
+class Reason(NamedTuple):
     words: str
+    promises: tuple[Expectation, ...] = ()  # the cures and hand-overs that it tells the table to expect
 
 
-def reason(position: Position, moves: Sequence[Move], meeting: str | None = None) -> str:
-    """Why one would play these moves, in a sentence. A meeting that they set up is always named."""
-    ranked = sorted(claims(effects(position, moves), moves), key=lambda claim: -claim.weight)
-    chosen: list[str] = []
-    last = [meeting] if meeting else []
-    for claim in ranked:
-        words = [*chosen, claim.words, *last]
-        fits = len(words) <= MOST_CLAIMS and len(_joined(words)) <= SENTENCE_LENGTH
-        # Small talk only fills a sentence that has nothing else to say.
-        if not chosen or (fits and claim.weight >= 1):
-            chosen.append(claim.words)
-    return sentence(_joined([*chosen, *last])) + "."
+def why_better(comparison: Comparison) -> str:
+    """What the first line gains over the second, and any large thing that it gives up."""
+    costs = [cost for cost in comparison.costs if cost.weight >= _WORTH_ADMITTING]
+    return _reason(comparison.position, comparison.gains, costs).words
 
 
-def _joined(words: Sequence[str]) -> str:
-    return "; ".join(words)
+def why_worse(comparison: Comparison) -> str:
+    """What the second line has to offer, and what it gives up."""
+    gains = [gain for gain in comparison.costs if gain.weight >= SLIGHT]
+    return _reason(comparison.position, gains, comparison.gains).words
 
 
-def claims(facts: Effects, moves: Sequence[Move]) -> list[Claim]:
-    if facts.after.result is Result.WON:
-        return [Claim(Topic.CURES, 100, "finds the last cure and wins the game")]
-    return [*_risk(facts), *_cubes(facts), *_cures(facts), *_board(facts), *_cards(facts, moves)]
+def reasons(position: Position, listed: Shortlist) -> list[Reason]:
+    """One for each plan, no two alike. The first is set against the rest, and each of those against it."""
+    found: list[Reason] = []
+    for option in listed.options:
+        best, rivals = listed.options[0], [other for other in listed.options if other is not option]
+        gains, costs = _over_all(option, rivals), _costs(option, best, rivals)
+        lead = ""
+        if passed := _passed_over(position, option, listed.obvious):
+            goal, obvious = passed
+            if option is best:
+                lead = f"{sentence(name(goal[1], position))} can wait: this "
+                gains = _over_all(option, [obvious, *(rival for rival in rivals if rival is not obvious)])
+                costs = [cost for cost in costs if cost.what != goal[1]]
+            elif achieves(position, best.moves, goal):
+                costs.sort(key=lambda cost: cost.what != goal[1])
+            else:
+                gains = [gain for gain in gains if gain.what != goal[1]]
+        told = _reason(position, gains, costs, lead) if rivals or gains else _alone(position, option)
+        twins = [
+            other for other, said in zip(listed.options, found, strict=False) if said.words == told.words
+        ]
+        if twins:
+            told = _told_apart(position, told, option, twins[0], listed.options.index(twins[0]) + 1)
+        found.append(told)
+    return found
 
 
-def hand_words(hand: Collection) -> str:
-    return f"{hand.held} of {hand.needed} {name(hand.color)} cards"
+def telling(differences: Iterable[Difference]) -> list[Difference]:
+    """Without those that an earlier one already accounts for."""
+    told: list[Difference] = []
+    for difference in differences:
+        if not any(_implies(earlier, difference) for earlier in told):
+            told.append(difference)
+    return told
 
 
-def distance_words(steps: int) -> str:
-    return f"{counted(steps, 'move')} from" if steps else "in"
+def _implies(first: Difference, second: Difference) -> bool:
+    kinds = {first.kind, second.kind}
+    if kinds <= {Kind.SURVIVAL, Kind.RISK, Kind.OUTBREAKS, Kind.ENDING} and second.what is None:
+        return True
+    if kinds <= {Kind.RISK, Kind.TREAT, Kind.SHIELD, Kind.PLACE} or kinds <= {Kind.CURE, Kind.HANDOVER}:
+        return first.what == second.what
+    if second.kind is Kind.CARD and isinstance(second.what, City):
+        return first.kind in (Kind.CURE, Kind.POSSIBLE) and first.what is COLOR_OF[second.what]
+    return first.topic == second.topic
 
 
-def _risk(facts: Effects) -> Iterator[Claim]:
-    before, after = facts.risk_before, facts.risk_after
-    if after is None:
-        return
-    if before.loss - after.loss >= WORTH_SAYING:
-        change = f"from {percent(before.loss)} to {percent(after.loss)}"
-        yield Claim(Topic.RISK, 20, f"cuts the chance of losing this turn {change}")
-    cut = before.outbreak - after.outbreak
-    change = f"from {percent(before.outbreak)} to {percent(after.outbreak)}"
-    if cut >= WORTH_SAYING:
-        yield Claim(Topic.RISK, 2.5 + 15 * cut, f"cuts the outbreak risk {change}")
-    elif cut <= -WORTH_SAYING:
-        yield Claim(Topic.RISK, 0.1, f"lets the outbreak risk rise {change}")
-    else:
-        yield Claim(Topic.RISK, 0.1, f"leaves the outbreak risk at {percent(after.outbreak)}")
-    if facts.guarded:
-        yield Claim(Topic.RISK, 3, f"shields {listed(name(city, facts.after) for city in facts.guarded[:3])}")
-    if facts.deferred:
-        cities = listed(name(city, facts.after) for city in facts.deferred)
-        yield Claim(Topic.RISK, 5, f"buys time to treat {cities}")
+def _over_all(option: Option, rivals: Sequence[Option]) -> list[Difference]:
+    """Its gains over the first rival, with those that no rival shares in front. Other gains come last."""
+    if not rivals:
+        return []
+    first, *others = (advantages(option, rival) for rival in rivals)
+    own = [gain for gain in first if all(gain.topic in {d.topic for d in gains} for gains in others)]
+    ranked = sorted(first, key=lambda gain: -gain.weight * (1.5 if gain in own else 1))
+    return ranked or [gain for gains in others for gain in gains]
 
 
-def _cubes(facts: Effects) -> Iterator[Claim]:
-    if facts.eradicated:
-        yield Claim(Topic.CUBES, 9, f"eradicates {listed(map(name, facts.eradicated))}")
-    cleared = [cubes for cubes in facts.treated if not cubes.after]
-    if cleared:
-        places = (f"{c.before} {name(c.color)} from {name(c.city, facts.after)}" for c in cleared)
-        yield Claim(Topic.CUBES, _treating(cleared[0]), f"clears {listed(places)}")
-    for cubes in facts.treated:
-        if cubes.after:
-            change = f"from {cubes.before} {name(cubes.color)} to {cubes.after}"
-            yield Claim(Topic.CUBES, _treating(cubes), f"takes {name(cubes.city, facts.after)} {change}")
+def _costs(option: Option, best: Option, rivals: Sequence[Option]) -> list[Difference]:
+    if option is not best:
+        return list(advantages(best, option))
+    return [
+        cost for rival in rivals[:1] for cost in advantages(rival, best) if cost.weight >= _WORTH_ADMITTING
+    ]
 
 
-def _treating(cubes: Treated) -> float:
-    return cubes.before - 0.2 * cubes.after + (cubes.before == MAX_CUBES)
+def _passed_over(
+    position: Position, option: Option, obvious: dict[Goal, Option]
+) -> tuple[Goal, Option] | None:
+    for goal, line in obvious.items():
+        after = option.facts.after
+        shielded = isinstance(goal[1], City) and goal[1] in after.shielded(COLOR_OF[goal[1]])
+        if not achieves(position, option.moves, goal) and not (goal[0] is Act.TREAT and shielded):
+            return goal, line
+    return None
 
 
-def _cures(facts: Effects) -> Iterator[Claim]:
-    position, acting = facts.after, facts.before.phase is Phase.ACTIONS
-    if facts.cured:
-        yield Claim(Topic.CURES, 30, f"cures {listed(map(name, facts.cured))}")
-    for hand in facts.gathered:
-        words = f"brings the {role_name(position, hand.player)} to {hand_words(hand)}"
-        yield Claim(Topic.CURES, 8 - hand.missing, words)
-    for approach in facts.to_cure:
-        place = f"{distance_words(approach.steps)} {name(approach.city, position)}"
-        words = f"puts the {role_name(position, approach.player)} {place}, where a cure can be made"
-        yield Claim(Topic.CURES, 6 - approach.steps / 2, words)
-    for hand in facts.set_back:
-        yield Claim(Topic.CURES, 0.05 if acting else 1.5, f"drops the best hand to {hand_words(hand)}")
+def _reason(
+    position: Position, gains: Sequence[Difference], costs: Sequence[Difference], lead: str = ""
+) -> Reason:
+    gains = [gain for i, gain in enumerate(telling(gains)) if not i or gain.weight >= SLIGHT][:2]
+    costs = [cost for cost in telling(costs) if cost_words(cost, position)]
+    costs = [cost for i, cost in enumerate(costs) if not i or cost.weight >= 2 * SLIGHT][:2]
+    for good, bad in _choices(gains, costs):
+        pros = _both([gain_words(gain, position) for gain in good])
+        cons = _both([cost_words(cost, position) or "" for cost in bad])
+        words = f"{lead}{pros}, but {cons}" if pros and cons else f"{lead}{pros}" if pros else cons
+        if len(words) < LONGEST:
+            break
+    promises = [*(gain.expected for gain in good), *(cost.later for cost in bad)]
+    return Reason(sentence(words or "little sets it apart") + ".", tuple(filter(None, promises)))
 
 
-def _board(facts: Effects) -> Iterator[Claim]:
-    position = facts.after
-    if facts.built:
-        cities = listed(name(city, position) for city in facts.built)
-        yield Claim(
-            Topic.BOARD, 2.8, f"opens {'a station' if len(facts.built) == 1 else 'stations'} in {cities}"
-        )
-    for approach in facts.to_treat:
-        yield Claim(Topic.BOARD, 1.8 - 0.4 * approach.steps, _approach_words(approach, position))
-    for seat, (old, new) in enumerate(zip(facts.before.players, position.players, strict=True)):
-        others = [i for i, other in enumerate(position.players) if other.city is new.city and i != seat]
-        if old.city is not new.city:
-            company = f" with the {listed(role_name(position, i) for i in others)}" if others else ""
-            words = f"leaves the {role_name(position, seat)}{company} in {name(new.city, position)}"
-            yield Claim(Topic.BOARD, 0.9 if others else 0.3, words)
+def _choices(
+    gains: list[Difference], costs: list[Difference]
+) -> Iterator[tuple[list[Difference], list[Difference]]]:
+    """From the fullest sentence to the shortest. None has more than three parts."""
+    if len(costs) > 1 and (len(gains) < 2 or costs[1].weight > gains[1].weight):
+        yield gains[:1], costs
+    yield gains, costs[:1]
+    yield gains[:1], costs[:1]
 
 
-def _approach_words(approach: Approach, position: Position) -> str:
-    color, count = max(position.cubes.at(approach.city).items(), key=lambda cubes: cubes[1])
-    place = f"{distance_words(approach.steps)} {name(approach.city, position)}"
-    return f"leaves the {role_name(position, approach.player)} {place} ({count} {name(color)})"
+def _both(parts: Sequence[str]) -> str:
+    """Joins two verb phrases, and says a shared verb once: "clears Lima and Cairo"."""
+    if len(parts) == 2:
+        (verb, _), (other, rest) = (part.split(" ", 1) for part in parts)
+        if verb == other and verb in ("clears", "saves", "shields", "spends"):
+            return f"{parts[0]} and {rest}"
+    return " and ".join(parts)
 
 
-def _cards(facts: Effects, moves: Sequence[Move]) -> Iterator[Claim]:
-    position = facts.after
-    for move in moves:
-        match move:
-            case OneQuietNight():
-                yield Claim(Topic.CARDS, 4, "skips an Infect step")
-            case ResilientPopulation(city):
-                yield Claim(
-                    Topic.CARDS, 4, f"takes {name(city, position)} out of the infection deck for good"
-                )
-            case Forecast():
-                yield Claim(Topic.CARDS, 4, "lets you see and order the next six infection cards")
-            case Store(card):
-                yield Claim(Topic.CARDS, 4, f"wins back {name(card)}")
-    # At the hand limit, which card goes is the whole decision.
-    weight = 0.5 if facts.before.phase is Phase.ACTIONS else 3
-    harmed = {hand.color for hand in facts.set_back}
-    spare = [card for card in facts.spent if color_of(card) not in {None, *harmed, *position.cured}]
-    of_cured = [card for card in facts.spent if color_of(card) in position.cured]
-    dear = [card for card in facts.spent if card not in (*spare, *of_cured)]
-    for cards, why in ((of_cured, ", of a cured colour"), (spare, ", outside the best hands for a cure")):
-        if cards:
-            yield Claim(Topic.CARDS, weight, f"spends {listed(name(c, position) for c in cards)}{why}")
-    if dear:
-        yield Claim(Topic.CARDS, 0.2, f"spends {listed(name(card, position) for card in dear)}")
-    kept = sorted(facts.before.held_events & position.held_events)
-    if kept and not any(isinstance(card, Event) for card in facts.spent):
-        yield Claim(Topic.CARDS, 0.2 if moves else 2, f"keeps {listed(map(name, kept))} for later")
-    elif not facts.spent and not facts.cured:
-        yield Claim(Topic.CARDS, 0.08, "spends no card")
+def _alone(position: Position, option: Option) -> Reason:
+    if option.facts.after.result is Result.WON:
+        return _reason(position, [Difference(Kind.WIN, 0)], [])
+    acting = position.phase is Phase.ACTIONS and position.actions_left
+    return Reason("Every other good turn is much the same." if acting else "Nothing else is worth weighing.")
+
+
+def _told_apart(position: Position, told: Reason, option: Option, twin: Option, number: int) -> Reason:
+    gains = [gain for gain in advantages(option, twin) if not gain.expected]
+    fresh = [
+        words for gain in gains if (words := gain_words(gain, position)).lower() not in told.words.lower()
+    ]
+    own = [move for move in option.moves if move not in twin.moves]
+    apart = f"it {fresh[0]}" if fresh else f"you {moves_words(own[-1:], position)}"
+    return Reason(f"Like plan {number}, but {apart}.")

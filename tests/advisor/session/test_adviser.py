@@ -6,7 +6,7 @@ import pytest
 
 from pandemic_advisor.session import background_search
 from pandemic_advisor.session.adviser import Adviser
-from pandemic_advisor.terminal.views.plans import PlansView
+from pandemic_advisor.wording import hints
 from pandemic_data.errors import IllegalError, NoAnswerError, PandemicError
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import City, Color
@@ -38,12 +38,12 @@ def test_the_best_plan_is_shown_kept_and_drawn(adviser, brink):
     assert adviser.path(brink) == ()
     with pytest.raises(NoAnswerError, match="No plan has been shown"):
         adviser.plan(brink, 1)
-    assert "Cuts the chance of losing this turn from 100% to 0%" in said(adviser.advise(brink))
+    assert adviser.advise(brink).best.plan.outbreak == 0
     end = played(brink, adviser.plan(brink, 1))
     assert end.cubes[City.CAIRO, Color.BLACK] == 0
     legs = adviser.path(brink)
     assert (legs[0][0], legs[-1][1]) == (City.PARIS, end.current.city)
-    assert "Cairo 100% → 0%" in said(adviser.why(brink))
+    assert "Outbreak 0% this turn" in said(adviser.why(brink))
 
 
 def test_plans_do_not_outlive_their_position(adviser, brink):
@@ -55,15 +55,16 @@ def test_plans_do_not_outlive_their_position(adviser, brink):
 def test_a_losing_idea_is_scored_and_can_be_played_by_number(adviser, brink):
     idea = (m.Drive(0, City.LONDON),)
     text = said(adviser.attempt(brink, idea))
-    assert "outbreak 100%" in text
-    assert "points behind the best plan" in text
-    assert "Cairo" not in text
+    assert "100% this turn: Cairo 100%" in text
+    assert "Cuts the chance of losing this turn from 100% to 0%" in text
+    assert "Of 12 games, 12 to outbreaks" in text
+    assert "points ahead of plan 4" in text
     assert adviser.plan(brink, 4) == idea
 
 
 def test_trying_the_best_plan_says_so(adviser, brink):
     adviser.advise(brink)
-    assert "This is the best plan found." in said(adviser.attempt(brink, adviser.plan(brink, 1)))
+    assert "That is plan 1, the best found." in said(adviser.attempt(brink, adviser.plan(brink, 1)))
 
 
 def test_an_idea_must_respect_the_hand_limit(adviser):
@@ -85,9 +86,10 @@ def test_a_late_route_starts_with_the_advice_names_its_meeting_and_is_followed(a
     )
     answer = adviser.consult(position)
     assert answer.route.turns[0].moves == answer.best.plan.moves
-    assert "hand-over of Cairo from the Medic to the Scientist in Cairo next turn" in answer.best.reason
+    assert [(e.deed.what, e.within) for e in answer.steps] == [(City.CAIRO, 1), (Color.BLACK, 1)]
+    assert "the Scientist takes Cairo from the Medic and cures black next turn" in said(answer)
     assert answer.followed.win == 1
-    assert "the route wins >99%" in said(PlansView(answer))
+    assert "this route gets through >99%" in said(adviser.route(position))
     assert said(adviser.route(position)).startswith("Starting with plan 1:")
     assert not said(adviser.route(position, Color.BLACK, 1)).startswith("Starting")
 
@@ -98,7 +100,7 @@ def test_resilient_population_is_weighed_before_the_shuffle(adviser):
     text = said(adviser.advise(after(start, "draw tokyo epidemic", "epidemic cairo")))
     assert text.startswith("Before you shuffle: 1")
     assert text.index("Resilient Population on Cairo") < text.index("Play no event now")
-    assert "After plan 1 and the shuffle:" in text
+    assert "After 1 and the shuffle:" in text
 
 
 def test_with_no_choice_it_says_what_is_awaited(adviser):
@@ -126,7 +128,7 @@ def test_an_event_worth_playing_comes_unasked_unless_turned_off(wanted):
     adviser.warn_events = wanted
     adviser.start()
     adviser.watch(after(start, "draw essen cairo"))
-    assert adviser._thinker._search.job.done.wait(PATIENCE)
+    assert adviser._search._search.job.done.wait(PATIENCE)
     assert news == ["One Quiet Night is worth playing now: type ? to see how."] * wanted
 
 
@@ -139,7 +141,7 @@ def test_an_event_for_after_the_shuffle_comes_unasked_too():
     adviser = Adviser(BUDGET, notify=lambda line: news.append(line.plain))
     adviser.start()
     adviser.watch(after(start, "draw tokyo epidemic", "epidemic lima"))
-    assert adviser._thinker._glance.job.done.wait(PATIENCE)
+    assert adviser._search._glance.job.done.wait(PATIENCE)
     adviser.close()
     assert "One Quiet Night is worth playing now: type ? to see how." in news
 
@@ -171,4 +173,4 @@ def test_a_search_that_cannot_load_is_an_error_and_hints_still_work(monkeypatch,
     monkeypatch.setattr(engine, "warm_up", broken)
     with pytest.raises(PandemicError, match="no space left"):
         adviser.advise(brink)
-    assert "Cairo" in said(adviser.threat(brink))
+    assert "Cairo" in said(hints.threat(brink))

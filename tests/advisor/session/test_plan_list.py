@@ -3,17 +3,26 @@
 import pytest
 
 from pandemic_advisor.session.adviser import urgent_events
-from pandemic_advisor.session.plan_list import Sheet
-from pandemic_advisor.terminal.views.plans import PlansView, verdict
+from pandemic_advisor.session.plan_list import PlanList
+from pandemic_advisor.wording.why import verdict
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import City, Color, Event
 from pandemic_search.advice import Advice, Plan
+from pandemic_search.coaching.comparison import options
+from pandemic_search.coaching.shortlist import shortlist
 from showing import said
 from support import player, table
 
 START = table(player("medic", "atlanta", "one-quiet-night"), player("scientist"), cubes={"atlanta": 1})
-CHICAGO, MIAMI, WASHINGTON = ((m.Drive(0, city),) for city in (City.CHICAGO, City.MIAMI, City.WASHINGTON))
+WEST, SOUTH, EAST = (
+    (m.Drive(0, first), m.Drive(0, second))
+    for first, second in (
+        (City.CHICAGO, City.SAN_FRANCISCO),
+        (City.MIAMI, City.BOGOTA),
+        (City.WASHINGTON, City.NEW_YORK),
+    )
+)
 TREAT, QUIET = (m.Treat(Color.BLUE),), (m.OneQuietNight(),)
 
 
@@ -22,54 +31,53 @@ def advice(*scored, margin=0.01, positions=100):
     return Advice(plans, (), 1, positions, 0.02)
 
 
-def show(sheet, *scored):
-    sheet.shown = sheet.rank(advice(*scored))
-    return sheet.shown
+def show(plans, *scored):
+    found = advice(*scored)
+    return plans.show(shortlist(START, found, None, shown=plans.first), found, None)
 
 
-def test_plans_keep_their_numbers_and_a_new_best_is_announced():
-    sheet = Sheet(START, timed=False)
-    show(sheet, (CHICAGO, 0.6), (MIAMI, 0.5), (WASHINGTON, 0.4))
-    answer = show(sheet, (TREAT, 0.7), (MIAMI, 0.6), (CHICAGO, 0.5))
-    assert [row.number for row in answer.rows] == [4, 2, 1]
-    assert said(PlansView(answer)).startswith("More thought now prefers plan 4 to plan 1.")
-    assert sheet.row(3).plan.moves == WASHINGTON
+def test_the_list_always_counts_from_one_and_says_when_its_numbers_have_changed():
+    plans = PlanList(START)
+    assert not show(plans, (WEST, 0.6), (SOUTH, 0.5), (EAST, 0.4)).heading
+    answer = show(plans, (TREAT, 0.7), (SOUTH, 0.6), (WEST, 0.5))
+    assert [(row.number, row.plan.moves) for row in answer.rows] == [(1, TREAT), (2, SOUTH), (3, WEST)]
+    assert said(answer).startswith("More thought has changed the list: go by these numbers. 1 win 70%")
+    assert plans.row(1).plan.moves == TREAT
 
 
-def test_the_same_moves_in_another_order_stay_as_first_shown():
-    sheet = Sheet(START, timed=False)
-    show(sheet, (TREAT + QUIET, 0.6))
-    answer = show(sheet, (QUIET + TREAT, 0.7))
-    assert (answer.best.number, answer.best.plan.moves, answer.best.plan.win) == (1, TREAT + QUIET, 0.7)
+def test_asking_again_leaves_plan_one_in_place_unless_it_is_clearly_beaten():
+    plans = PlanList(START)
+    show(plans, (WEST, 0.6), (SOUTH, 0.5))
+    answer = show(plans, (SOUTH, 0.605), (WEST, 0.6))
+    assert (answer.best.plan.moves, answer.heading) == (WEST, "")
 
 
 def test_only_plans_within_the_margin_are_too_close():
-    sheet = Sheet(START, timed=False)
-    answer = show(sheet, (CHICAGO, 0.6), (MIAMI, 0.595), (WASHINGTON, 0.57))
-    assert "Plans 1 and 2 are too close to call." in said(PlansView(answer))
-    assert verdict(sheet.row(2), sheet).startswith("Too close to call against plan 1")
-    assert verdict(sheet.row(3), sheet) == "3.0 ±1.0 points behind plan 1 (win 60%, outbreak 10%)."
+    plans = PlanList(START)
+    assert "1 and 2 are too close to call." in show(plans, (WEST, 0.6), (SOUTH, 0.595), (EAST, 0.57)).odds
+    assert verdict(plans.row(2), plans.row(1)) == "Plans 1 and 2 are too close to call."
+    assert verdict(plans.row(3), plans.row(1)) == "Plan 1 is 3.0 ±1.0 points ahead of plan 3."
 
 
-def test_an_idea_leaves_the_first_numbers_free_and_does_not_give_the_best_away():
-    sheet = Sheet(START, timed=False)
-    scored = advice((CHICAGO, 0.6), (MIAMI, 0.5))
-    row = sheet.add_idea(scored.plans[1], scored)
-    assert row.number == 4
-    assert "behind the best plan" in verdict(row, sheet)
-    with pytest.raises(NoAnswerError, match="no plan 1, only 4"):
-        sheet.row(1)
+def test_an_idea_is_numbered_from_four_and_measured_from_the_figure_on_show():
+    plans = PlanList(START)
+    show(plans, (WEST, 0.6))
+    again, idea = advice((WEST, 0.63), (SOUTH, 0.53)).plans
+    row = plans.add_idea(idea, *options(START, [SOUTH], None), again)
+    assert (row.number, row.chance) == (4, pytest.approx(0.5))
+    with pytest.raises(NoAnswerError, match="no plan 2, only 1, 4"):
+        plans.row(2)
 
 
 def test_a_shown_plan_is_beaten_only_by_deeper_thought_and_beyond_the_margin():
-    sheet = Sheet(START, timed=False)
-    show(sheet, (CHICAGO, 0.6), (MIAMI, 0.5))
-    assert sheet.beaten(advice((MIAMI, 0.65), (CHICAGO, 0.6), positions=900))
-    assert not sheet.beaten(advice((MIAMI, 0.605), (CHICAGO, 0.6), positions=900))
-    assert not sheet.beaten(advice((MIAMI, 0.65), (CHICAGO, 0.6), positions=50))
+    plans = PlanList(START)
+    show(plans, (WEST, 0.6), (SOUTH, 0.5))
+    assert plans.beaten(advice((SOUTH, 0.65), (WEST, 0.6), positions=900))
+    assert not plans.beaten(advice((SOUTH, 0.605), (WEST, 0.6), positions=900))
+    assert not plans.beaten(advice((SOUTH, 0.65), (WEST, 0.6), positions=50))
 
 
 def test_an_event_is_urgent_only_if_keeping_it_is_clearly_worse():
     assert urgent_events(advice((QUIET, 0.6), (TREAT, 0.5))) == [Event.ONE_QUIET_NIGHT]
-    assert urgent_events(advice((QUIET, 0.6), (TREAT, 0.595), (MIAMI, 0.4))) == []
+    assert urgent_events(advice((QUIET, 0.6), (TREAT, 0.595), (SOUTH, 0.4))) == []
     assert urgent_events(advice((TREAT, 0.6), (QUIET, 0.5))) == []

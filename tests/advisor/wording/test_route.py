@@ -4,14 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from pandemic_advisor.terminal.views.route import (
-    next_meeting,
-    route_json,
-    route_sentences,
-    route_view,
-    spoiled_warning,
-)
-from pandemic_advisor.wording.text import make_console
+from pandemic_advisor.json_output.route import route_json
+from pandemic_advisor.terminal.console import make_console
+from pandemic_advisor.wording.route import route_view, spoiled_warning
 from pandemic_search.routes.planner import plan_meeting, plan_route
 from support import after, player, table
 
@@ -40,12 +35,9 @@ def route():
 
 
 def test_the_route_in_a_sentence(route):
-    assert route_sentences(route, CAIRO) == [
+    assert lines(route, CAIRO)[0] == (
         "Black: the Medic waits in Cairo this turn; the Scientist comes next turn and takes Cairo;"
         " the cure comes in Istanbul next turn."
-    ]
-    assert next_meeting(route, CAIRO) == (
-        "sets up the hand-over of Cairo from the Medic to the Scientist in Cairo next turn"
     )
 
 
@@ -55,7 +47,7 @@ def test_players_who_are_together_do_not_wait():
         player("researcher", "lima", "cairo delhi"),
         stations="lima",
     )
-    (sentence,) = route_sentences(plan_route(position, seconds=None), position)
+    sentence = lines(plan_route(position, seconds=None), position)[0]
     assert "from the Researcher in Lima this turn; the cure comes in Lima this turn." in sentence
     assert "waits" not in sentence
 
@@ -79,7 +71,7 @@ def test_a_time_out_is_said(route):
 
 
 def test_json_lists_idle_turns_too(route):
-    found = json.loads(json.dumps(route_json(route, CAIRO)))
+    found = json.loads(json.dumps(route_json(CAIRO, route)))
     assert [(turn["player"], len(turn["moves"])) for turn in found["turns"]] == [(0, 0), (1, 4)]
     assert found["turns"][1]["moves"][1] == {"do": "take", "player": 0, "card": "Cairo"}
     assert (found["cures"], found["optimal"]) == (["black"], True)

@@ -1,0 +1,59 @@
+"""A route, or a meeting, as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from pandemic_data.formats.jsonio import move_to_json
+from pandemic_data.model.position import Position
+from pandemic_search.advice import Followed
+from pandemic_search.routes.route import Route, Share
+
+
+def route_json(position: Position, route: Route, followed: Followed | None = None) -> dict[str, Any]:
+    answer = {**_route(route, position), "followed": followed and asdict(followed)}
+    if met := route.meeting:
+        answer["meeting"] = {
+            "players": [*met.players],
+            "city": position.name(met.city),
+            "turn_number": met.turn_number,
+        }
+        answer["exchange"] = route.exchange and route_json(position, route.exchange)
+    return answer
+
+
+def _route(route: Route, position: Position) -> dict[str, Any]:
+    def card(share: Share) -> dict[str, Any]:
+        return {"card": position.name(share.card), "giver": share.giver, "taker": share.taker}
+
+    return {
+        "turns": [
+            {
+                "player": turn.player,
+                "turn_number": turn.number,
+                "moves": [move_to_json(move, position.edition) for move in turn.moves],
+                "hidden_discards": list(turn.hidden_discards),
+            }
+            for turn in route.turns
+        ],
+        "cures": [str(color) for color in route.colors],
+        "optimal": route.optimal,
+        "timed_out": route.timed_out,
+        "winnable": route.winnable,
+        "handovers": [
+            {**card(handover), "city": position.name(handover.city), "turn_number": handover.turn_number}
+            for handover in route.handovers
+        ],
+        "outlook": [
+            {
+                "color": str(prospect.color),
+                "player": prospect.player,
+                "missing": prospect.missing,
+                "chance": prospect.chance,
+                "handovers": [card(share) for share in prospect.shares],
+                "chance_after_handovers": prospect.chance_after,
+                "keep": [position.name(city) for city in prospect.keep],
+                "spare": prospect.spare,
+            }
+            for prospect in route.prospects
+        ],
+    }

@@ -1,0 +1,135 @@
+"""What follows a plan in sampled play, as plain data. The turn under way is turn 0."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from statistics import fmean
+
+from pandemic_data.model.board import COLOR_OF, City, Color
+from pandemic_data.model.position import Result
+
+LIKELY = 0.75  # the share of sampled games in which a thing must happen to be expected
+
+
+class Act(StrEnum):
+    CURE = "cure"
+    HANDOVER = "handover"
+    BUILD = "build"
+    TREAT = "treat"
+
+
+Goal = tuple[Act, Color | City]  # the cure of a colour, or the hand-over of a card
+
+
+@dataclass(frozen=True)
+class Deed:
+    """An action that is more than travel."""
+
+    act: Act
+    what: Color | City  # the colour cured, the card handed over, or the city built or treated in
+    player: int  # whose action it is
+    city: City
+    giver: int | None = None
+    taker: int | None = None
+
+    @property
+    def goal(self) -> Goal:
+        return self.act, self.what
+
+    @property
+    def color(self) -> Color:
+        return self.what if isinstance(self.what, Color) else COLOR_OF[self.what]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One sampled game."""
+
+    turns: tuple[tuple[Deed, ...], ...]  # the plan's own moves are not among them
+    outbreaks: tuple[int, ...]  # how many there have been since the plan, at the end of each turn
+    result: Result | None  # None if it was still going when the play stopped
+
+    @cached_property
+    def first(self) -> dict[Goal, tuple[int, Deed]]:
+        """The turn on which each thing is first done."""
+        found: dict[Goal, tuple[int, Deed]] = {}
+        for turn, deeds in enumerate(self.turns):
+            for deed in deeds:
+                found.setdefault(deed.goal, (turn, deed))
+        return found
+
+    def outbreaks_by(self, turn: int) -> int:
+        return self.outbreaks[: turn + 1][-1] if self.outbreaks else 0
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """A cure or a hand-over that will probably have come `within` so many turns after this one."""
+
+    deed: Deed  # the commonest way in which it comes
+    within: int
+    chance: float
+    on_the_turn: bool  # it nearly always falls on that very turn, so the deed's players can be named
+
+
+@dataclass(frozen=True)
+class Continuation:
+    """Lines that are sampled together meet the same cards in the same sample."""
+
+    samples: tuple[Sample, ...] = ()
+    round: int = 0  # the turns for which cures and hand-overs are foretold
+    to_the_end: bool = False
+
+    def chance(self, goal: Goal, within: int) -> float:
+        return len(self._times(goal, within)) / max(len(self.samples), 1)
+
+    def expectation(self, goal: Goal, least: float = LIKELY) -> Expectation | None:
+        for within in range(1, self.round + 1):
+            if (chance := self.chance(goal, within)) >= least:
+                times = self._times(goal, within)
+                deed = Counter(deed for turn, deed in times).most_common(1)[0][0]
+                same = sum(
+                    (turn, d.player, d.taker) == (within, deed.player, deed.taker) for turn, d in times
+                )
+                return Expectation(deed, within, chance, same >= 0.85 * len(times))
+        return None
+
+    @cached_property
+    def expects(self) -> tuple[Expectation, ...]:
+        """In order of time, with a turn's hand-overs before its cures."""
+        goals = dict.fromkeys(goal for sample in self.samples for goal in sample.first)
+        found = (self.expectation(goal) for goal in goals if goal[0] in (Act.CURE, Act.HANDOVER))
+        return tuple(
+            sorted(filter(None, found), key=lambda e: (e.within, e.deed.act is Act.CURE, e.deed.what))
+        )
+
+    def outbreaks(self) -> list[int]:
+        """For each sample, up to the end of the round."""
+        return [sample.outbreaks_by(self.round) for sample in self.samples]
+
+    def cure_turns_saved(self) -> float:
+        """The mean number of turns by which a cure comes before the round's end, summed over the colours."""
+        return sum(
+            self.chance((Act.CURE, color), within) for color in Color for within in range(1, self.round + 1)
+        )
+
+    def share(self, result: Result) -> float:
+        return fmean(sample.result is result for sample in self.samples) if self.samples else 0.0
+
+    def usual_deeds(self, turn: int, least: float) -> Iterator[tuple[Deed, float]]:
+        """What is done on this turn in at least that share of the samples, in the order of play."""
+        counts: Counter[Goal] = Counter()
+        seen: dict[Goal, tuple[int, Deed]] = {}
+        for deeds in (sample.turns[turn] for sample in self.samples if turn < len(sample.turns)):
+            counts.update({deed.goal for deed in deeds})
+            for order, deed in enumerate(deeds):
+                seen.setdefault(deed.goal, (order, deed))
+        for _, deed in sorted(seen.values(), key=lambda pair: pair[0]):
+            if (share := counts[deed.goal] / len(self.samples)) >= least:
+                yield deed, share
+
+    def _times(self, goal: Goal, within: int) -> list[tuple[int, Deed]]:
+        firsts = (sample.first.get(goal) for sample in self.samples)
+        return [first for first in firsts if first and first[0] <= within]

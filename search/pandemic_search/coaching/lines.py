@@ -1,0 +1,142 @@
+"""What idea a line of moves stands for, whether two are one idea, and what a player would think of first."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from pandemic_data import rules
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import COLOR_OF, COLORS, MAX_CUBES, MAX_STATIONS, City, Color, Role, color_of
+from pandemic_data.model.position import Phase, Position, Result, cure_size
+from pandemic_search.coaching.continuation import Act, Deed, Goal
+from pandemic_search.routes.cure_odds import cards_of
+from pandemic_search.routes.travel import roads
+
+Line = tuple[m.Move, ...]
+
+NEAR = 2  # pawns that end within so many moves of each other have gone to the same part of the board
+
+
+def deed_of(move: m.Move, player: int, city: City) -> Deed | None:
+    """What this move achieves, when that player makes it in that city."""
+    match move:
+        case m.Cure(cards):
+            return Deed(Act.CURE, COLOR_OF[cards[0]], player, city)
+        case m.Give(other, card):
+            return Deed(Act.HANDOVER, card, player, city, giver=player, taker=other)
+        case m.Take(other, card):
+            return Deed(Act.HANDOVER, card, player, city, giver=other, taker=player)
+        case m.Build():
+            return Deed(Act.BUILD, city, player, city)
+        case m.GovernmentGrant(site):
+            return Deed(Act.BUILD, site, player, site)
+        case m.Treat():
+            return Deed(Act.TREAT, city, player, city)
+    return None
+
+
+@dataclass(frozen=True)
+class Idea:
+    """A line, without the details that a player would not count as another idea."""
+
+    moves: Line
+    after: Position
+    deeds: tuple[Deed, ...]
+    treated: frozenset[City]  # by an action, or by the Medic's presence
+    gist: frozenset[object]  # cures, hand-overs, stations, events, and the kinds of card discarded
+
+    @property
+    def goals(self) -> set[Goal]:
+        return {deed.goal for deed in self.deeds}
+
+
+@lru_cache(maxsize=512)
+def idea_of(position: Position, moves: Line) -> Idea:
+    after, deeds = position, []
+    gist: set[object] = set()
+    for move in moves:
+        after = rules.apply(after, move)
+        if deed := deed_of(move, position.turn, after.current.city):
+            deeds.append(deed)
+        match move:
+            case m.Arrange(order):
+                gist.add(frozenset(order[: position.infections_left or position.infection_rate]))
+            case m.Discard(player, card) if position.phase is not Phase.ACTIONS:
+                gist.add((player, "cured" if color_of(card) in position.cured else color_of(card) or card))
+            case m.ResilientPopulation() | m.Store():
+                gist.add(move)
+            case m.PlayEvent():
+                gist.add(move.event)
+            case m.ShareKnowledge() if deed:
+                gist.add((deed.color, deed.taker))
+            case m.Cure() | m.Build() if deed:
+                gist.add(deed.goal)
+    treated = frozenset(city for city, color, n in position.cubes.items() if after.cubes[city, color] < n)
+    return Idea(moves, after, tuple(deeds), treated, frozenset(gist))
+
+
+def same_idea(position: Position, first: Line, second: Line) -> bool:
+    """One is the other with something left out, or they do the same things and end near each other."""
+    a, b = idea_of(position, first), idea_of(position, second)
+    if a.after.result is Result.WON and b.after.result is Result.WON:
+        return True
+    if position.phase is not Phase.ACTIONS and not (first and second):
+        return first == second  # outside the actions, playing nothing is the usual choice
+    if _within(first, second) or _within(second, first):
+        return True
+    if a.gist != b.gist or not (a.treated <= b.treated or b.treated <= a.treated):
+        return False
+    way = roads(a.after.stations)
+    apart = max(way[x.city][y.city] for x, y in zip(a.after.players, b.after.players, strict=True))
+    return apart <= (NEAR if a.deeds and a.treated == b.treated else 1)
+
+
+def _within(part: Line, whole: Line) -> bool:
+    def loosely(moves: Line) -> Counter[object]:
+        # Which cards pay for a cure is a detail.
+        return Counter(COLOR_OF[move.cards[0]] if isinstance(move, m.Cure) else move for move in moves)
+
+    return loosely(part) <= loosely(whole)
+
+
+def end_of(position: Position, moves: Line) -> Position:
+    """The same for lines that differ only in their order, or in actions wasted."""
+    return settled_end(idea_of(position, moves).after)
+
+
+def settled_end(after: Position) -> Position:
+    return replace(after, actions_left=0, operations_flight_used=False)
+
+
+@lru_cache(maxsize=16)
+def obvious_starts(position: Position) -> dict[Goal, Line]:
+    """A cure in hand and three cubes underfoot, each with the moves that see to it."""
+    if position.phase is not Phase.ACTIONS or not position.actions_left or position.over_limit:
+        return {}
+    starts: dict[Goal, Line] = {(Act.CURE, color): line for color, line in _cures_in_hand(position)}
+    here = position.current.city
+    for color, count in position.cubes.at(here).items():
+        if count == MAX_CUBES:
+            starts[Act.TREAT, here] = (m.Treat(color),)
+    return starts
+
+
+def _cures_in_hand(position: Position) -> Iterator[tuple[Color, Line]]:
+    player, way = position.current, roads(position.stations)
+    for color in COLORS:
+        cards, size = cards_of(position, position.turn, color), cure_size(player.role)
+        if color in position.cured or len(cards) < size:
+            continue
+        paid = sorted(cards, key=lambda card: card is player.city)[:size]
+        builds = player.role is Role.OPERATIONS_EXPERT or player.city in set(player.hand) - set(paid)
+        if way.to_station[player.city] < position.actions_left:
+            walk = way.walk(position.turn, player.city, way.nearest_station(player.city))
+            yield color, (*walk, m.Cure(tuple(paid)))
+        elif builds and position.actions_left > 1 and len(position.stations) < MAX_STATIONS:
+            yield color, (m.Build(), m.Cure(tuple(paid)))
+
+
+def achieves(position: Position, moves: Line, goal: Goal) -> bool:
+    idea = idea_of(position, moves)
+    return goal[1] in idea.treated if goal[0] is Act.TREAT else goal in idea.goals

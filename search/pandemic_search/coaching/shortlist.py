@@ -1,0 +1,160 @@
+"""Chooses the plans to show: different ideas, with a tie going to what a person would do."""
+
+import threading
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from math import hypot
+
+from pandemic_data.model.board import Event, color_of
+from pandemic_data.model.position import Position, Result
+from pandemic_search.advice import Advice, Budget, Plan
+from pandemic_search.coaching.comparison import Option, options
+from pandemic_search.coaching.continuation import Act, Goal
+from pandemic_search.coaching.lines import Line, achieves, end_of, idea_of, obvious_starts, same_idea
+
+SHOWN_PLANS = 3
+SMALLEST_MARGIN = 0.001  # gaps are printed to a tenth of a point
+_VARIANTS = 3  # the top lines are weighed even if they are one idea, for a tie between them
+_CLEARLY_SOONER = 0.75  # turns saved, summed over the cures of the coming round
+_QUICK = Budget(nodes=3000, depth=0, threads=1, routes=False)
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    plans: tuple[Plan, ...]  # best first
+    options: tuple[Option, ...]  # one for each plan
+    obvious: dict[Goal, Option]  # for each obvious thing that some plan passes over, a line that does it
+
+
+def within_margin(gap: float, margin: float) -> bool:
+    # As printed: "0.3 ±0.3" must not pass for a clear gap.
+    return round(abs(gap), 3) <= max(round(margin, 3), SMALLEST_MARGIN)
+
+
+def picker(position: Position) -> Callable[[list[Line]], list[int]]:
+    """Tells the search which of its ranked lines to weigh with care, and report."""
+    same = cache(partial(same_idea, position))
+    does = cache(partial(achieves, position))
+    cures = cache(partial(_cures, position))
+
+    def pick(ranked: list[Line]) -> list[int]:
+        ideas: list[int] = []
+        for i, line in enumerate(ranked):
+            if len(ideas) < SHOWN_PLANS and not any(same(ranked[j], line) for j in ideas):
+                ideas.append(i)
+        places = {*range(min(_VARIANTS, len(ranked))), *ideas}
+        for goal in {*obvious_starts(position), *(goal for line in ranked for goal in cures(line))}:
+            places.update([i for i, line in enumerate(ranked) if does(line, goal)][:1])
+        return sorted(places)
+
+    return pick
+
+
+def shortlist(
+    position: Position,
+    advice: Advice,
+    budget: Budget | None,
+    *,
+    promised: Collection[Goal] = (),
+    shown: Line | None = None,
+    stop: threading.Event | None = None,
+) -> Shortlist:
+    """`budget` is for the sampled play. Ties go to the plan `shown` before, and count what was `promised`."""
+    top, ranked = advice.plans[0], list(advice.plans)
+    if idea_of(position, top.moves).after.result is Result.WON:
+        ranked = [top]
+
+    def merit(plan: Plan) -> tuple[float, ...]:
+        kept = shown is not None and end_of(position, plan.moves) == end_of(position, shown)
+        return kept, *_habits(position, plan.moves, promised)
+
+    close = [plan for plan in ranked if within_margin(top.chance - plan.chance, plan.margin)]
+    best = max(close, key=merit)
+    # Of one idea, the version that does more.
+    variants = [p for p in close if merit(p) == merit(best) and same_idea(position, p.moves, best.moves)]
+    plans = [max(variants, key=lambda plan: _cubes_treated(position, plan.moves))]
+    for plan in ranked:
+        if len(plans) < SHOWN_PLANS and not any(same_idea(position, p.moves, plan.moves) for p in plans):
+            plans.append(plan)
+
+    passed = _passed_over(position, plans, ranked, budget)
+    lines = list(dict.fromkeys([*(plan.moves for plan in plans), *passed.values()]))
+    known = dict(zip(lines, options(position, lines, budget, stop=stop), strict=True))
+    if not merit(plans[0])[0]:
+        # A cure put off may bring another forward, which only the sampled play can tell.
+        speed = {plan: _cure_speed(known[plan.moves]) for plan in plans if plan in close}
+        if speed[fastest := max(speed, key=speed.__getitem__)] - speed[plans[0]] >= _CLEARLY_SOONER:
+            plans.sort(key=lambda plan: plan is not fastest)
+    return Shortlist(
+        _restated(plans, top),
+        tuple(known[plan.moves] for plan in plans),
+        {goal: known[line] for goal, line in passed.items()},
+    )
+
+
+def _cures(position: Position, moves: Line) -> list[Goal]:
+    return [deed.goal for deed in idea_of(position, moves).deeds if deed.act is Act.CURE]
+
+
+def _habits(position: Position, moves: Line, promised: Collection[Goal]) -> tuple[float, ...]:
+    """Higher for the line that a person would choose, other things being equal."""
+    idea = idea_of(position, moves)
+    after = idea.after
+    cures = after.cured - position.cured
+    gone = [card for card in after.player_discard - position.player_discard if color_of(card) not in cures]
+    cards = [what for act, what in promised if act is Act.HANDOVER]
+    kept_word = sum(goal in idea.goals for goal in promised) - sum(card in gone for card in cards)
+    live = [card for card in gone if isinstance(card, Event) or color_of(card) not in after.cured]
+    return len(cures), kept_word, -len(live), -len(gone)
+
+
+def _cubes_treated(position: Position, moves: Line) -> int:
+    return sum(position.cubes.counts) - sum(idea_of(position, moves).after.cubes.counts)
+
+
+def _cure_speed(option: Option) -> float:
+    return len(option.facts.cured) * (option.play.round + 1) + option.play.cure_turns_saved()
+
+
+def _passed_over(
+    position: Position, plans: Sequence[Plan], ranked: Sequence[Plan], budget: Budget | None
+) -> dict[Goal, Line]:
+    """The best line for each obvious thing that a plan leaves: a cure now, or three cubes underfoot."""
+    if idea_of(position, plans[0].moves).after.result:
+        return {}
+    starts, found = obvious_starts(position), {}
+    for goal in dict.fromkeys([*(goal for plan in ranked for goal in _cures(position, plan.moves)), *starts]):
+        doing = [plan.moves for plan in (*plans, *ranked) if achieves(position, plan.moves, goal)]
+        if any(plan.moves not in doing for plan in plans):
+            found[goal] = doing[0] if doing else _completed(position, starts[goal], budget)
+    return found
+
+
+def _completed(position: Position, start: Line, budget: Budget | None) -> Line:
+    """A whole turn that begins with these moves."""
+    after = idea_of(position, start).after
+    if not budget or after.result or not after.actions_left:
+        return start
+    from pandemic_search import engine
+
+    return start + engine.advise(after, replace(_QUICK, level=budget.level), plans=1).plans[0].moves
+
+
+def _restated(plans: Sequence[Plan], top: Plan) -> tuple[Plan, ...]:
+    """Margins become those of the gap to the first plan. Tied plans that changed places share their mean."""
+    first, *rest = plans
+    if first is top:
+        return tuple(plans)
+    pooled = [plan for plan in plans if plan.chance >= first.chance]
+    mean = sum(plan.chance for plan in pooled) / len(pooled)
+
+    def restated(plan: Plan) -> Plan:
+        margin = 0.0 if plan is first else hypot(plan.margin, first.margin)
+        if plan not in pooled:
+            return replace(plan, margin=margin)
+        if plan.table_win is None:
+            return replace(plan, margin=margin, win=mean)
+        return replace(plan, margin=margin, table_win=mean)
+
+    return tuple(map(restated, (first, *rest)))
