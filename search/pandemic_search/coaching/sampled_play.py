@@ -28,7 +28,7 @@ LATE_TURNS = 6  # with no more than these left in the deck, the play always goes
 _FEWEST_SAMPLES, _BATCH = 12, 4  # a batch is short enough for a stop to be heeded between two
 _NODES_A_SAMPLE = 2000  # turns a budget of positions into a number of samples
 _SHORTEST_ROUND = 3  # two players look past their own next turn
-_WIDTH = 1
+_WIDTH = 2  # a beam of 1 overlooks some cures that need a walk after a hand-over
 
 
 def sample_play(

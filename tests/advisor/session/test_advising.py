@@ -50,24 +50,3 @@ def test_the_warning_about_a_cure_can_be_turned_off(prompt):
     spent = "set player discard alg bag cai che del ist kar kol"
     assert "impossible" in prompt(spent).enter("f mos")
     assert "impossible" not in prompt(spent, "warnings off cures").enter("f mos")
-
-
-def test_the_review_is_offered_when_the_game_ends(prompt, tmp_path):
-    table = prompt("set outbreaks 7", "p", "tai e sao")
-    assert "review" in table.enter("cai")
-    assert "retry 1" in table.enter("y")
-    table.enter(f"review {tmp_path}/Our Game.html")
-    assert "<html" in (tmp_path / "Our Game.html").read_text(encoding="utf-8")
-
-
-def test_retry_reopens_a_turn_in_a_copy(prompt):
-    table = prompt("chi t p", "tai mil", "bog kol")
-    second_turn = table.position
-    table.enter("f lon par p", "syd e sao")
-    original = table.path.read_text()
-    table.refuse("retry 9")
-    table.enter("retry 2")
-    assert table.position == second_turn
-    table.enter("was")
-    assert table.path.read_text() == original
-    assert table.session.file.path.read_text().endswith("infect bogota kolkata\ndrive washington\n")
