@@ -1,177 +1,164 @@
-"""The verbs of the log, and a reader that takes the words of one line from the left."""
+"""Takes the words of one line from the left, as names, numbers and keywords."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator
 from enum import StrEnum
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import NoReturn, TypeVar, cast
 
-from pandemic_data.errors import IllegalError, UnreadableError
-from pandemic_data.formats.names import Names, fold, near, quoted, unreadable
-from pandemic_data.model.board import City, Role
+from pandemic_data.errors import IllegalError, Reason, UnreadableError
+from pandemic_data.formats.names import Names, fold, refuse_expansion
+from pandemic_data.model.board import Role
 from pandemic_data.model.position import Position
 
-T = TypeVar("T")
+T = TypeVar("T", bound=StrEnum)
+Kinds = tuple[type[StrEnum], ...]
 
 MAX_LINE = 1000
+MOST_WORDS = 6  # in a name or a keyword
 
-VERBS = {
-    "new": "EPIDEMICS [N-players] [no-events] [first-edition] [in-progress]",
-    "player": "ROLE CARD...",
-    "first": "ROLE",
-    "name": "ROLE [NAME]",
-    "resume": "ROLE CARDS-LEFT EPIDEMICS-DRAWN",
-    "drive": "[ROLE] CITY",
-    "shuttle": "[ROLE] CITY",
-    "direct": "[ROLE] CITY",
-    "charter": "[ROLE] CITY",
-    "join": "[ROLE] CITY",
-    "operations-flight": "CITY CARD",
-    "build": "[CITY]",
-    "treat": "COLOUR",
-    "give": "ROLE CARD",
-    "take": "ROLE CARD",
-    "cure": "CARD...",
-    "store": "EVENT",
-    "discard": "[ROLE] CARD",
-    "pass": "",
-    "draw": "CARD CARD",
-    "epidemic": "CITY",
-    "infect": "CITY...",
-    "airlift": "ROLE CITY [by ROLE]",
-    "government-grant": "CITY [CITY] [by ROLE]",
-    "one-quiet-night": "[by ROLE]",
-    "resilient-population": "CITY [by ROLE]",
-    "forecast": "CITY... | [by ROLE]",
-    "forecast-seen": "CITY...",
-    "force": "ENTRY",
-    "skip": "draw | epidemic | intensify | infect",
-    "set cubes": "CITY [COLOUR] COUNT",
-    "set pawn": "ROLE CITY",
-    "set stations": "CITY...",
-    "set hand": "ROLE [CARD...]",
-    "set stored": "[EVENT]",
-    "set cured": "[COLOUR...]",
-    "set outbreaks": "COUNT",
-    "set turn": "ROLE [ACTIONS-LEFT]",
-    "set cards-left": "COUNT",
-    "set epidemics-drawn": "COUNT",
-    "set starting-hand": "COUNT",
-    "set player-discard": "[CARD...]",
-    "set infection-discard": "[CITY...]",
-    "set infection-deck": "CITY... [/ CITY...]...",
-    "set infection-removed": "[CITY...]",
-    "set quiet-night": "yes | no",
-}
-
-_FOLDED_VERBS = {fold(verb): verb for verb in VERBS}
 _WORD = re.compile(r"/|[^\s,;/，、]+")  # noqa: RUF001 (the commas of Chinese and Japanese)
-_LONGEST_NAME = 6  # words
+
+
+class Word(str):
+    """A word that remembers the line from itself on, as it was typed: a player's name keeps its capitals."""
+
+    tail: str
+
+    def __new__(cls, word: str, tail: str) -> "Word":
+        self = super().__new__(cls, word)
+        self.tail = tail
+        return self
 
 
 def check_length(text: str) -> None:
     if len(text) > MAX_LINE:
-        raise UnreadableError(f"A line has at most {MAX_LINE:,} characters, and this one has {len(text):,}.")
+        raise UnreadableError(Reason("line-too-long", most=MAX_LINE, count=len(text)))
 
 
 def words_of(text: str) -> list[str]:
     """The words of a line, without its comment."""
-    return _WORD.findall(text.partition("#")[0])
+    code = text.partition("#")[0]
+    return [Word(word[0], code[word.start() :]) for word in _WORD.finditer(code)]
+
+
+@lru_cache(maxsize=64)
+def _folded(keywords: tuple[str, ...]) -> dict[str, str]:
+    return {fold(keyword): keyword for keyword in keywords}
 
 
 class Words:
-    """The words of one line, taken from the left. A name may be spread over several."""
+    """A line of a log, where names are whole. The prompt's subclass takes short and plain words too."""
 
-    def __init__(self, text: str, position: Position, names: Names) -> None:
-        self.text = text.partition("#")[0]
-        self.rest = words_of(text)
+    def __init__(self, words: list[str], position: Position, names: Names) -> None:
+        self.words = words
+        self.at = 0
         self.position = position
         self.names = names
-        self.verb = ""
+        self.usage = ""  # of the entry being read
 
-    def wrong(self, what: str) -> UnreadableError:
-        return UnreadableError(f"{what} Write `{f'{self.verb} {VERBS[self.verb]}'.strip()}`.")
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.words)
 
-    def peek(self, table: Mapping[str, T]) -> tuple[T | None, int]:
-        """The longest run of words that the table knows, and its length."""
-        for count in range(min(len(self.rest), _LONGEST_NAME), 0, -1):
+    @property
+    def word(self) -> str:
+        return "" if self.done else self.words[self.at]
+
+    def move_to(self, end: int) -> None:
+        self.at = end
+
+    def _runs(self) -> Iterator[tuple[str, int]]:
+        """Each run of words that starts here, folded, with its end. The longest comes first."""
+        for end in range(min(self.at + MOST_WORDS, len(self.words)), self.at, -1):
             # A stray mark such as `?` may have been meant as a card, so no name swallows it.
-            parts = [fold(word) or "?" for word in self.rest[:count] if word not in "-."]
-            if (key := "".join(parts)) in table:
-                return table[key], count
-        return None, 0
+            yield "".join(fold(word) or "?" for word in self.words[self.at : end] if word not in "-."), end
 
-    def keyword(self, table: Mapping[str, T]) -> T | None:
-        found, count = self.peek(table)
-        del self.rest[:count]
-        return found
+    def find_keyword(self, keywords: Collection[str]) -> tuple[str, int] | None:
+        """The longest keyword that starts here, and where it ends."""
+        if not fold(self.word):  # a mark, such as the one between layers
+            return (self.word, self.at + 1) if self.word in keywords else None
+        known = _folded(tuple(keywords))
+        return next(((known[run], end) for run, end in self._runs() if run in known), None)
 
-    def read_verb(self) -> str:
-        if not self.rest:
-            raise UnreadableError("The entry is missing.")
-        if verb := self.keyword(_FOLDED_VERBS):
-            self.verb = verb
-            return verb
-        if fold(self.rest[0]) == "set":
-            things = {key[3:]: verb for key, verb in _FOLDED_VERBS.items() if verb.startswith("set ")}
-            listed = ", ".join(verb.split()[1] for verb in things.values())
-            raise unreadable(f"`set` is followed by one of: {listed}.", near("".join(self.rest[1:2]), things))
-        raise unreadable(f"{quoted(self.rest[0])} is not an entry.", near(self.rest[0], _FOLDED_VERBS))
+    def look(self, *kinds: type[StrEnum]) -> tuple[list[StrEnum], int]:
+        """What the next name could be, and where it ends."""
+        for run, end in self._runs():
+            if thing := self.names.spellings.get(run):
+                return [thing] if isinstance(thing, kinds) else [], end
+        return [], self.at + 1
 
-    def optional(self, *kinds: type[StrEnum]) -> Any:
-        thing, _ = self.peek(self.names.spellings)
-        return self.keyword(self.names.spellings) if isinstance(thing, kinds) else None
+    def refuse(self, wanted: Kinds | str) -> NoReturn:
+        """The next words are not the kinds of name, or the thing described, that must come here."""
+        if self.done:
+            raise UnreadableError(Reason("word-missing", usage=self.usage))
+        if not isinstance(wanted, str):
+            refuse_expansion(self.words[self.at :])
+            self.names.find(" ".join(self.words[self.at : self.look()[1]]), wanted)
+        code = "not-a-count" if wanted == "count" else "word-unfit"
+        raise UnreadableError(Reason(code, text=self.word, usage=self.usage))
 
-    def thing(self, *kinds: type[StrEnum]) -> Any:
-        if not self.rest:
-            raise self.wrong("Something is missing.")
-        count = self.peek(self.names.spellings)[1] or 1
-        thing = self.names.find(" ".join(self.rest[:count]), kinds)
-        del self.rest[:count]
-        return thing
+    def accept(self, *keywords: str) -> str | None:
+        if found := self.find_keyword(keywords):
+            self.move_to(found[1])
+        return found[0] if found else None
 
-    def things(self, *kinds: type[StrEnum], until: str | None = None) -> tuple[Any, ...]:
-        found = []
-        while self.rest and self.rest[0].lower() != until:
-            found.append(self.thing(*kinds))
-        return tuple(found)
-
-    def city(self) -> City:
-        city: City = self.thing(City)
-        return city
-
-    def last_city(self) -> City | None:
-        return self.city() if self.rest and self.rest[0].lower() != "by" else None
-
-    def seat(self) -> int:
-        role = self.thing(Role)
-        seat = self.position.seat(role)
-        if seat is None:
-            raise IllegalError(f"Nobody is playing the {self.position.name(role)}.")
-        return seat
-
-    def optional_seat(self) -> int | None:
-        return self.seat() if isinstance(self.peek(self.names.spellings)[0], Role) else None
-
-    def by(self) -> int | None:
-        return self.seat() if self.keyword({"by": True}) else None
+    def keyword(self, *keywords: str) -> str:
+        return self.accept(*keywords) or self.refuse("|".join(keywords))
 
     def number(self) -> int:
-        if not self.rest:
-            raise self.wrong("A number is missing.")
-        word = self.rest.pop(0)
+        word = self.word
         if not word.isdecimal() or len(word) > 4:
-            raise self.wrong(f"{quoted(word)} is not a count.")
+            self.refuse("count")
+        self.move_to(self.at + 1)
         return int(word)
+
+    def sees(self, *kinds: type[StrEnum]) -> bool:
+        return bool(self.look(*kinds)[0])
+
+    def take(self, *kinds: type[T]) -> T:
+        found, end = self.look(*kinds)
+        if not found:
+            self.refuse(kinds)
+        self.move_to(end)
+        return cast("T", found[0])
+
+    def maybe(self, *kinds: type[T]) -> T | None:
+        return self.take(*kinds) if self.sees(*kinds) else None
+
+    def several(self, *kinds: type[T], most: int | None = None) -> Iterator[T]:
+        """Names for as long as they come."""
+        count = 0
+        while count != most and self.sees(*kinds):
+            count += 1
+            yield self.take(*kinds)
+
+    def to_the_end(self, *kinds: type[T]) -> tuple[T, ...]:
+        """A list that fills the rest of the line. "none" is the empty list."""
+        things = () if self.accept("none") else tuple(self.several(*kinds))
+        if not self.done:
+            self.refuse(kinds)
+        return things
+
+    def seat(self) -> int:
+        role = self.take(Role)
+        seat = self.position.seat(role)
+        if seat is None:
+            raise IllegalError(Reason("role-not-playing", self.position, role=role))
+        return seat
+
+    def maybe_seat(self) -> int | None:
+        return self.seat() if self.sees(Role) else None
+
+    def pawn(self) -> int:
+        seat = self.maybe_seat()
+        return self.position.turn if seat is None else seat
+
+    def by(self) -> int | None:
+        return self.seat() if self.accept("by") else None
 
     def free_text(self) -> str:
         """The rest of the line as it was typed, commas and all."""
-        starts = [word.start() for word in _WORD.finditer(self.text)]
-        text = self.text[starts[-len(self.rest)] :] if self.rest else ""
-        self.rest.clear()
+        text = self.word.tail if isinstance(self.word, Word) else " ".join(self.words[self.at :])
+        self.at = len(self.words)
         return " ".join(text.split())
-
-    def one_of(self, table: Mapping[str, T]) -> T:
-        found = self.keyword(table)
-        if found is None:
-            raise self.wrong(f"{quoted(self.rest[0])} does not fit." if self.rest else "A word is missing.")
-        return found
