@@ -165,6 +165,21 @@ _FILES = {
     "kind-twice": "A log says only once what kind of game it is.",
 }
 
+_NOTATION = {
+    "line-too-long": "A line has at most {most:,} characters, and this one has {count:,}.",
+    "entry-missing": "The entry is missing.",
+    "not-an-entry": "{text:quoted} is not an entry.",
+    "not-a-setting": "`set` is followed by one of: {settings}.",
+    "word-missing": "Something is missing. Write `{usage}`.",
+    "word-unfit": "{text:quoted} does not fit. Write `{usage}`.",
+    "not-a-count": "{text:quoted} is not a count. Write `{usage}`.",
+    "word-too-many": "{text:quoted} is one word too many. Write `{usage}`.",
+    "role-not-playing": "Nobody is playing the {role}.",
+    "who-discards": "Who discards {card}? Write `discard ROLE CARD`.",
+    "forecast-by": "Write `forecast by ROLE` on a line of its own, before the cities.",
+    "cannot-force": "Only a move or a card can be forced.",
+}
+
 _NAMES = {
     "did-you-mean": "{why} Did you mean {suggestions:or}?",
     "not-a-city": "{text:quoted} is not a city.",
@@ -241,7 +256,7 @@ _FAULTS = {
     "fault-forecast": "'forecast' is not the top six infection cards",
 }
 
-SENTENCES = _AWAITED | _SETUP | _MOVES | _CARDS | _CORRECTIONS | _FILES | _NAMES | _JSON | _FAULTS
+SENTENCES = _AWAITED | _SETUP | _MOVES | _CARDS | _CORRECTIONS | _FILES | _NOTATION | _NAMES | _JSON | _FAULTS
 CONSTANTS = {**vars(board), **board.Role.__members__, **board.Event.__members__}
 
 

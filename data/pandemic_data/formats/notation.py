@@ -53,7 +53,9 @@ class Form(NamedTuple):
 
 def _form(kind: type[Any], *parts: Field) -> Form:
     """An entry that is spelt as its fields, in their order."""
-    named = list(zip((f.name for f in sorted(fields(kind), key=lambda f: f.kw_only)), parts, strict=True))
+    named = list(
+        zip((f.name for f in sorted(fields(kind), key=lambda f: f.kw_only is True)), parts, strict=True)
+    )
     return Form(
         (kind,),
         " ".join(part.usage for part in parts),
@@ -82,6 +84,8 @@ def _read_layers(words: Words) -> tuple[tuple[City, ...], ...]:
     layers = [tuple(words.several(City))]
     while words.accept("/"):
         layers.append(tuple(words.several(City)))
+    if not (words.done or words.find_keyword(["unsure"])):
+        words.refuse((City,))
     return tuple(filter(None, layers))
 
 
@@ -104,7 +108,7 @@ _ACTIONS = Field(
     lambda count, _: None if count == ACTIONS_PER_TURN else count,
 )
 _LAYERS = Field(
-    "CITY... [/ CITY...]...",
+    "[CITY...] [/ CITY...]...",
     _read_layers,
     lambda layers, _: tuple(x for layer in layers for x in ("/", layer))[1:],
 )
@@ -112,11 +116,14 @@ _STORED = Field("[EVENT]", lambda words: None if words.done or words.accept("non
 _YES = Field(
     "yes | no", lambda words: words.keyword("yes", "no") == "yes", lambda yes, _: "yes" if yes else "no"
 )
+_SURE = Field(
+    "[unsure]", lambda words: not words.accept("unsure"), lambda sure, _: None if sure else "unsure"
+)
 _STEP = Field(" | ".join(e.Skippable), lambda words: e.Skippable(words.keyword(*e.Skippable)))
 
 
 def _read_new(words: Words) -> e.New:
-    epidemics, options = words.number(), set()
+    epidemics, options = words.number(), set[str]()
     while not words.done:
         options.add(words.keyword(*NEW_OPTIONS, *_PLAYERS * options.isdisjoint(_PLAYERS)))
     players = next((int(option[0]) for option in options if option in _PLAYERS), None)
@@ -207,6 +214,7 @@ FORMS = {
     "forecast-seen": _form(m.ForecastSeen, _CITIES),
     "force": Form((e.Forced,), "ENTRY", _read_forced, lambda forced, at: format_entry(forced.entry, at)),
     "skip": _form(e.Skip, _STEP),
+    "gap": _form(e.Gap, _number("TURNS"), _number("CARDS-LEFT"), _number("EPIDEMICS-DRAWN")),
     "set cubes": Form(
         (e.SetCubes,), "CITY [COLOUR] COUNT", _read_cubes, lambda cubes, _: (*vars(cubes).values(),)
     ),
@@ -222,7 +230,7 @@ FORMS = {
     "set starting-hand": _form(e.SetStartingHand, _COUNT),
     "set player-discard": _form(e.SetPlayerDiscard, _list("[CARD...]", *CARD)),
     "set infection-discard": _form(e.SetInfectionDiscard, _ANY_CITIES),
-    "set infection-deck": _form(e.SetInfectionDeck, _LAYERS),
+    "set infection-deck": _form(e.SetInfectionDeck, _LAYERS, _SURE),
     "set infection-removed": _form(e.SetInfectionRemoved, _ANY_CITIES),
     "set quiet-night": _form(e.SetQuietNight, _YES),
 }
