@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pandemic_advisor.terminal.views.plans import plan_words
 from pandemic_advisor.wording.habits import HABITS
 from pandemic_advisor.wording.names import name, seat_and_role, seat_name, who
-from pandemic_advisor.wording.reasons import WORTH_SAYING, Topic, claims, reason
-from pandemic_advisor.wording.text import counted, listed, percent, points
+from pandemic_advisor.wording.plans import plan_words
+from pandemic_advisor.wording.reasons import why_better
+from pandemic_advisor.wording.text import counted, listed, points
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import EPIDEMIC, Unknown
 from pandemic_data.model.position import Phase, Result
-from pandemic_search.explain import Effects, effects
+from pandemic_search.coaching.comparison import compare
 from pandemic_search.levels import NAMED, name_of
 from pandemic_search.review.findings import (
     FAULTS,
@@ -26,7 +26,6 @@ from pandemic_search.review.findings import (
     Verdict,
 )
 from pandemic_search.review.habits import HabitCost, costliest_habits, faults_of
-from pandemic_search.routes.cure_odds import spoiled_cures
 
 MARKS = {Label.BLUNDER: "B", Label.MISTAKE: "M", Label.INACCURACY: "i", Label.GOOD_FIND: "!"}
 NO_FAULTS = "No decision cost 2 points or more, beyond its margin."
@@ -146,41 +145,8 @@ def details(verdict: Verdict) -> list[tuple[str, str]]:
 
 def why(verdict: Verdict) -> str:
     """What the better of the two lines does that the other does not."""
-    position, best = verdict.position, verdict.best
-    other = verdict.played if verdict.cost else verdict.rival
-    if other is None:
-        return reason(position, best)
-    better, worse = effects(position, best), effects(position, other)
-    shared = {claim.words for claim in claims(worse, other)}
-    own = [
-        (claim.weight, claim.words)
-        for claim in claims(better, best)
-        if claim.words not in shared
-        and not (claim.topic is Topic.RISK and "%" in claim.words)  # told against the other line instead
-        and not claim.words.startswith(("spends", "drops", "keeps"))
-    ]
-    if better.after.result is not Result.WON:
-        own += _differences(better, worse)
-    ranked = sorted(own, key=lambda claim: -claim[0])[:3]
-    chosen = [words for i, (weight, words) in enumerate(ranked) if weight >= 1 or not i]
-    return f"It {'; '.join(chosen)}." if chosen else reason(position, best)
-
-
-def _differences(better: Effects, worse: Effects) -> Iterator[tuple[float, str]]:
-    position = better.before
-    if (ours := better.risk_after) and (theirs := worse.risk_after):
-        for weight, what, low, high in (
-            (20, "chance of losing this turn", ours.loss, theirs.loss),
-            (2.5 + 15 * (theirs.outbreak - ours.outbreak), "outbreak risk", ours.outbreak, theirs.outbreak),
-        ):
-            if high - low >= WORTH_SAYING:
-                about = "" if ours.exact else "about "
-                yield weight, f"leaves the {what} at {about}{percent(low)}, not {percent(high)}"
-    for color in spoiled_cures(better.after, worse.after):
-        yield 40, f"keeps the {name(color, position)} cure possible"
-    spent = [card for card in worse.spent if not isinstance(card, Unknown)]
-    if kept := [card for card in spent if better.after.holder(card) is not None]:
-        yield 7 if worse.set_back else 3, f"keeps {listed(name(card, position) for card in kept)} in hand"
+    comparison = verdict.comparison or compare(verdict.position, verdict.best, verdict.worse or ())
+    return why_better(comparison)
 
 
 def luck_words(luck: Luck) -> str:

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from pandemic_data.model.happenings import Happening
 from pandemic_data.model.moves import Discard, Move, Outcome, PlayEvent
 from pandemic_data.model.position import Phase, Position
+
+if TYPE_CHECKING:
+    from pandemic_search.coaching.comparison import Comparison
 
 Line = tuple[Move, ...]
 
@@ -51,6 +55,7 @@ class Verdict:
     gap: float = 0.0  # the rival's win chance less the played line's
     margin: float = 0.0  # the 95% sampling margin of that gap
     usual_cost: float = 0.0  # what a table of the review's level gives up here; nothing without a level
+    comparison: "Comparison | None" = None  # the better line against the other, for a fault or a good find
 
     @property
     def turn_number(self) -> int:
@@ -68,6 +73,10 @@ class Verdict:
     @property
     def best(self) -> Line:
         return self.rival if self.rival is not None and self.gap > 0 else self.played
+
+    @property
+    def worse(self) -> Line | None:
+        return self.played if self.cost else self.rival
 
     @property
     def label(self) -> Label:

@@ -14,6 +14,7 @@ from pandemic_data.model.moves import EpidemicCard, Move
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search import engine
 from pandemic_search.advice import Advice, Budget, Plan
+from pandemic_search.coaching.comparison import compare
 from pandemic_search.expectimax.candidates import position_after
 from pandemic_search.review.findings import FAULTS, GOOD_LEAD, Label, Line, Verdict
 from pandemic_search.review.stretches import begins_turn
@@ -59,6 +60,11 @@ class Scorer:
         if self._table_is_to_act(verdict.position):
             usual_cost = verdict.win + verdict.cost - self.win_chance(verdict.position)
             verdict = replace(verdict, usual_cost=usual_cost)
+        if verdict.label in (*FAULTS, Label.GOOD_FIND) and verdict.worse is not None:
+            budget = self._budget(verdict.position, _MOST_LOOKS)
+            verdict = replace(
+                verdict, comparison=compare(verdict.position, verdict.best, verdict.worse, budget)
+            )
         return verdict
 
     def against(self, position: Position, played: Line, rival: Line, line: int = 0) -> Verdict:
@@ -119,22 +125,26 @@ class Scorer:
     def _search(
         self, position: Position, include: list[Line], look: int, size: float = 1, routes: bool = False
     ) -> Advice:
+        budget = self._budget(position, look, size, routes)
+        advice = engine.advise(position, budget, include=include, stop=self.stop, plans=2)
+        if self.stop and self.stop.is_set():
+            raise KeyboardInterrupt
+        return advice
+
+    def _budget(self, position: Position, look: int, size: float = 1, routes: bool = False) -> Budget:
+        """Each look has samples of its own."""
         seconds, nodes = self.budget.seconds, self.budget.nodes
         if seconds is None and nodes is None:
             nodes = DEFAULT_NODES
         if position.phase not in (Phase.ACTIONS, Phase.FORECAST):
             size *= _BETWEEN_CARDS if position.infections_done and not look else _OUTSIDE_THE_ACTIONS
-        budget = replace(
+        return replace(
             self.budget,
             seconds=seconds and seconds * size,
             nodes=nodes and math.ceil(nodes * size),
             seed=random.Random(f"{self.budget.seed} {position.turn_number} {look}").getrandbits(32),
             routes=routes and self.budget.routes,
         )
-        advice = engine.advise(position, budget, include=include, stop=self.stop, plans=2)
-        if self.stop and self.stop.is_set():
-            raise KeyboardInterrupt
-        return advice
 
 
 def is_notable(verdict: Verdict) -> bool:

@@ -33,3 +33,9 @@ def test_a_page_never_replaces_anything_else(table, tmp_path):
     assert "must end in" in table.refuse(f"review {table.path}")
     assert "only from the prompt" in table.refuse(f"review {tmp_path / 'new.html'}", shared=True)
     assert other.read_text().endswith("Mine</title>")
+
+
+def test_the_review_is_offered_when_the_game_ends(prompt):
+    table = prompt("set outbreaks 7", "p", "tai e sao")
+    assert "review" in table.enter("cai")
+    assert "Lost to outbreaks on turn 1" in table.enter("y")

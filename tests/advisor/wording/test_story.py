@@ -45,5 +45,5 @@ def test_why_tells_only_what_the_two_lines_do_not_share():
     shared = (m.Drive(0, City.CHICAGO), m.Treat(Color.BLUE))
     wasteful = (*shared, m.DirectFlight(0, City.MANILA))
     why = story.why(Verdict(replay(OPENING).position, 8, wasteful, 0.5, shared, 0.05, 0.01))
-    assert "keeps Manila in hand" in why
+    assert "Manila" in why
     assert "Chicago" not in why

@@ -15,7 +15,7 @@ def test_the_terminal_view_has_each_part(width):
         "100%",
         "Turn 1, Medic:",
         "Played Fly to Manila, fly to Moscow, pass Better",
-        "Why It ",
+        "Why ",
         "Unluckiest cards",
         "Dispatcher cost 0.0",
         "line 17: the table was corrected",
