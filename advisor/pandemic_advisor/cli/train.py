@@ -1,9 +1,12 @@
 """The `train` and `calibrate` commands, which make a weights file."""
 
+import io
+import math
 import os
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated, BinaryIO
@@ -13,6 +16,7 @@ from rich.progress import MofNCompleteColumn, Progress, track
 
 from pandemic_advisor.cli.bench import Jobs
 from pandemic_advisor.cli.options import Nodes, Seed
+from pandemic_advisor.writing import write_whole
 from pandemic_data.errors import PandemicError
 from pandemic_search.advice import Budget
 from pandemic_search.training.stage import Stage
@@ -22,6 +26,9 @@ if TYPE_CHECKING:
 
 _SAVE_EVERY = 180  # seconds
 _RECENT_ROUNDS = 40
+_REFILL = 2000  # games: a network that learns from fewer forgets what it knew
+_LEVELS_NEED_START = "--levels begins a run of its own: give a new folder, and trained weights with --start."
+_CHECKPOINT, _WEIGHTS, _CURVE = "checkpoint.npz", "weights.npz", "curve.csv"
 
 
 def train(
@@ -30,61 +37,94 @@ def train(
         int | None,
         typer.Option(min=1, help="Games in this stage. Leave it out to finish one that was stopped."),
     ] = None,
+    start: Annotated[Path | None, typer.Option(help="A weights file for a new run to start from.")] = None,
+    levels: Annotated[
+        bool, typer.Option("--levels", help="Teach those weights the levels, from weakened players.")
+    ] = False,
+    window: Annotated[
+        int | None,
+        typer.Option(min=0, help=f"The fewest recent games to learn from. {_REFILL:,} after --start."),
+    ] = None,
     rate: Annotated[float, typer.Option(min=0, help="The learning rate at the stage's start.")] = Stage.rate,
     final_rate: Annotated[float, typer.Option(min=0, help="And at its end.")] = Stage.final_rate,
     width: Annotated[int, typer.Option(min=1, max=64, help="The players' beam.")] = Stage.width,
     memory: Annotated[float, typer.Option(min=0, max=1, help="Lambda of TD(lambda).")] = Stage.memory,
     reuse: Annotated[float, typer.Option(min=1, help="Times each position is learnt from.")] = Stage.reuse,
+    decided: Annotated[
+        float, typer.Option(min=0, max=0.2, help="Most games stop once their chance is this near 0 or 1.")
+    ] = Stage.decided,
     threads: Annotated[int | None, typer.Option(min=1, max=256, help="All cores if left out.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="For a new run.")] = 0,
 ) -> None:
-    """Teach a value network by self-play, from nothing."""
-    from pandemic_search.training.checkpoint import read_checkpoint
-    from pandemic_search.training.learner import Learner
-    from pandemic_search.training.trainer import Run
+    """Teach a value network by self-play, from nothing or from a weights file."""
     from pandemic_search.training.trainer import train as run_stage
 
-    checkpoint = folder / "checkpoint.npz"
-    run = read_checkpoint(checkpoint) if checkpoint.exists() else Run(seed, Learner.fresh(seed))
+    if not all(map(math.isfinite, (rate, final_rate, memory, reuse, decided))):
+        raise PandemicError("The rates, --memory, --reuse and --decided must be plain numbers.")
+    run = _open_run(folder, start, seed, levels)
     if games:
-        run.begin(Stage(games, rate, final_rate, width, memory=memory, reuse=reuse))
+        window = window if window is not None else _REFILL if run.start else 0
+        run.begin(
+            Stage(games, rate, final_rate, width, memory=memory, reuse=reuse, decided=decided, window=window)
+        )
     if run.games == run.planned:
         raise PandemicError("There is no stage to finish. Start one with --games, such as --games 100000.")
     _save(folder, run)  # a folder that cannot be written should fail now, not minutes in
-    saved = time.monotonic()
+    saved = time.perf_counter()
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
         task = progress.add_task("Compiling", total=run.planned, completed=run.games)
         for point in run_stage(run, threads or os.cpu_count() or 1):
             won = fmean(point.won for point in run.curve[-_RECENT_ROUNDS:])
             progress.update(task, completed=point.games, description=f"Lately won {won:.1%}")
-            if time.monotonic() - saved > _SAVE_EVERY or point.games == run.planned:
+            if time.perf_counter() - saved > _SAVE_EVERY or point.games == run.planned:
                 _save(folder, run)
-                saved = time.monotonic()
+                saved = time.perf_counter()
                 progress.console.print(f"Saved at {point.games:,} games; lately won {won:.1%}")
-    typer.echo(f"The weights are in {folder / 'weights.npz'}. Try them with `bench --weights`.")
+    typer.echo(f"The weights are in {folder / _WEIGHTS}. Try them with `bench --weights`.")
+
+
+def _open_run(folder: Path, start: Path | None, seed: int, levels: bool) -> "Run":
+    from pandemic_search.training.checkpoint import read_checkpoint
+    from pandemic_search.training.learner import Learner
+    from pandemic_search.training.trainer import Run
+    from pandemic_search.weights import read_weights
+
+    if (folder / _CHECKPOINT).exists():
+        if start:
+            raise PandemicError(f"{folder} holds a run already. Leave out --start, or choose a new folder.")
+        run = read_checkpoint(folder / _CHECKPOINT)
+        if levels and not run.learner.levels:
+            raise PandemicError(_LEVELS_NEED_START)
+        return run
+    for path in (folder / _WEIGHTS, folder / _CURVE):
+        if path.exists():
+            raise PandemicError(f"Training would overwrite {path}. Choose a new folder.")
+    if levels and not start:
+        raise PandemicError(_LEVELS_NEED_START)
+    if not start:
+        return Run(seed, Learner.fresh(seed))
+    return Run.starting_from(read_weights(start), seed, levels=levels)
 
 
 def _save(folder: Path, run: "Run") -> None:
     from pandemic_search.training.checkpoint import write_checkpoint
     from pandemic_search.weights import write_weights
 
-    _replace(folder / "checkpoint.npz", lambda file: write_checkpoint(file, run))
-    _replace(folder / "weights.npz", lambda file: write_weights(file, run.trained()))
+    _write(folder / _CHECKPOINT, lambda file: write_checkpoint(file, run))
+    _write(folder / _WEIGHTS, lambda file: write_weights(file, run.trained()))
     rows = [
         "games,seconds,won,error",
         *(f"{p.games},{p.seconds:.1f},{p.won},{p.error:.4f}" for p in run.curve),
     ]
-    _replace(folder / "curve.csv", lambda file: file.writelines(f"{row}\n".encode() for row in rows))
+    _write(folder / _CURVE, lambda file: file.writelines(f"{row}\n".encode() for row in rows))
 
 
-def _replace(path: Path, write: Callable[[BinaryIO], None]) -> None:
+def _write(path: Path, write: Callable[[BinaryIO], None]) -> None:
     """A run stopped in the middle of a save still has the save before."""
-    draft = path.with_suffix(".part")
+    write(content := io.BytesIO())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            write(file)
-        draft.replace(path)
+        write_whole(path, content.getvalue())
     except OSError as error:
         raise PandemicError(f"Cannot write {path}: {error.strerror}.") from error
 
@@ -106,13 +146,13 @@ def calibrate(
     dealt = deals(games - games // 4, seed) + deals(games // 4, seed + games, events=False)
     with tempfile.TemporaryDirectory() as folder:
         raw = Path(folder, "uncalibrated.npz")
-        _replace(raw, lambda file: write_weights(file, Trained(old.weights, old.recipe)))
+        _write(raw, lambda file: write_weights(file, Trained(old.weights, old.recipe)))
         played = play_all(
             dealt, Budget(nodes=nodes, threads=1, routes=False), jobs or os.cpu_count() or 1, raw
         )
         records = list(track(played, "Playing", len(dealt), refresh_per_second=1))
     turns = [(t.stated, t.cards_left, r.without_luck(i)) for r in records for i, t in enumerate(r.turns)]
     recipe = {**old.recipe, "calibration": {"games": games, "nodes": nodes, "seed": seed}}
-    new = Trained(old.weights, recipe, calibration.fit(turns))
-    _replace(weights, lambda file: write_weights(file, new))
+    new = replace(old, recipe=recipe, calibration=calibration.fit(turns))
+    _write(weights, lambda file: write_weights(file, new))
     typer.echo(f"Won {fmean(record.won for record in records):.1%}. Factors: {new.calibration.factors}")

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from pandemic_data.errors import PandemicError
+from pandemic_search.calibration import Calibration
 from pandemic_search.training.learner import Learner
 from pandemic_search.training.stage import Stage
 from pandemic_search.training.trainer import Point, Run
@@ -20,6 +21,9 @@ def write_checkpoint(file: BinaryIO, run: Run) -> None:
     about = {
         "layout": layout(),
         "seed": run.seed,
+        "start": run.start,
+        "calibration": run.calibration.factors,
+        "levels": learner.levels,
         "written": learner.written,
         "steps": learner.steps,
         "stages": [*map(asdict, run.stages)],
@@ -35,12 +39,20 @@ def read_checkpoint(path: Path) -> Run:
             about = json.loads(str(file["about"]))
             if about["layout"] != layout():
                 raise PandemicError(f"{path} is for another version of the network. Train in a new folder.")
-            learner = Learner.fresh(about["seed"])
+            learner = Learner.fresh(about["seed"], levels=about["levels"])
             learner.written, learner.steps = about["written"], about["steps"]
             for name, values in learner.arrays().items():
                 values[:] = file[name]
             stages = [Stage(**stage) for stage in about["stages"]]
-            return Run(about["seed"], learner, stages, [Point(*point) for point in about["curve"]])
+            curve = [Point(*point) for point in about["curve"]]
+            return Run(
+                about["seed"],
+                learner,
+                stages,
+                curve,
+                about["start"],
+                Calibration(tuple(about["calibration"])),
+            )
     except PandemicError:
         raise
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -1,4 +1,9 @@
-"""The value network in NumPy, for learning: the twin of the kernel's forward pass, with its gradient."""
+"""The value network in NumPy, for learning: the twin of the kernel's forward pass, with its gradient.
+
+All that is learnt lies in one long vector: the network's weights, and then their slopes (see `weights`).
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,11 +19,13 @@ from pandemic_search.kernel.features.network import FIRST, Network
 from pandemic_search.kernel.jit.compiler import Floats, dtype_of
 from pandemic_search.kernel.rules.board import COLOR_COUNT, MAX_SEATS, ROLE_COUNT
 from pandemic_search.kernel.search.worker import Weights
+from pandemic_search.weights import SLOPED
 
 COLOR_FEATURES, PLAYER_FEATURES, GAME_FEATURES = map(len, (COLOR_NAMES, PLAYER_NAMES, GAME_NAMES))
 ROW = COLOR_COUNT * COLOR_FEATURES + MAX_SEATS * PLAYER_FEATURES + GAME_FEATURES
 _SHAPES = {name: dtype_of(Network)[name].shape for name in Network.__annotations__}
-_ENDS = np.cumsum([np.prod(shape, dtype=int) for shape in _SHAPES.values()])
+_SIZES = {name: int(np.prod(shape)) for name, shape in _SHAPES.items()}
+_NETWORK_SIZE = sum(_SIZES.values())
 
 
 def to_rows(features: Floats) -> Floats:
@@ -28,80 +35,112 @@ def to_rows(features: Floats) -> Floats:
     return np.concatenate([part.reshape(len(features), -1) for part in parts], axis=1)
 
 
+def _views(flat: Floats, names: Iterable[str]) -> Weights:
+    views, start = {}, 0
+    for name in names:
+        views[name] = flat[start : start + _SIZES[name]].reshape(_SHAPES[name])
+        start += _SIZES[name]
+    return views
+
+
 def layers(flat: Floats) -> Weights:
-    """Named views of one long vector of weights."""
-    parts = np.split(flat, _ENDS[:-1])
-    return {name: part.reshape(shape) for (name, shape), part in zip(_SHAPES.items(), parts, strict=True)}
+    return _views(flat, _SHAPES)
 
 
-def matrices(flat: Floats) -> list[Floats]:
-    """Views of the same vector, one for each matrix that is optimised as a whole."""
-    weights = layers(flat)
-    colors, players, *game = np.split(weights.pop("first"), 4)
-    return [
-        colors[:COLOR_FEATURES],
-        players[:PLAYER_FEATURES],
-        *(part[:GAME_FEATURES] for part in game),
-        *map(np.atleast_2d, weights.values()),
-    ]
+def slopes(flat: Floats) -> Weights:
+    return _views(flat[_NETWORK_SIZE:], SLOPED)
+
+
+def _first_matrices(first: Floats) -> list[Floats]:
+    """The rows in use: for a colour, for a player, and for the game's block as it joins each of those."""
+    used = (COLOR_FEATURES, PLAYER_FEATURES, GAME_FEATURES, GAME_FEATURES)
+    return [first[i * FEATURES : i * FEATURES + rows] for i, rows in enumerate(used)]
+
+
+def matrices(flat: Floats, *, levels: bool) -> list[Floats]:
+    """A view for each matrix that is optimised as a whole: of the slopes, or else of the weights."""
+    views = slopes(flat) if levels else layers(flat)
+    first = [] if levels else _first_matrices(views.pop("first"))
+    return [*first, *map(np.atleast_2d, views.values())]
 
 
 def random_weights(rng: np.random.Generator) -> Floats:
-    flat = np.zeros(_ENDS[-1], np.float32)
+    flat = np.zeros(_NETWORK_SIZE + sum(_SIZES[name] for name in SLOPED), np.float32)
     weights = layers(flat)
-    for name, spread in (("first", 0.1), ("second", 0.03), ("third", 0.15), ("last", 0.1)):
-        weights[name][:] = rng.normal(0, spread, weights[name].shape)
+    spreads = [(matrix, 0.1) for matrix in _first_matrices(weights["first"])]
+    for matrix, spread in (
+        *spreads,
+        (weights["second"], 0.03),
+        (weights["third"], 0.15),
+        (weights["last"], 0.1),
+    ):
+        matrix[:] = rng.normal(0, spread, matrix.shape)
     weights["last_bias"][...] = -2
     return flat
 
 
 class Pass:
-    """A forward pass over a batch of rows, kept so that its gradient can be taken."""
+    """A forward pass over a batch of rows, kept so that its gradient can be taken.
 
-    def __init__(self, flat: Floats, rows: Floats) -> None:
-        self.flat, self.weights = flat, layers(flat)
-        weights, size = self.weights, len(rows)
-        colors, players, self.game = np.split(
+    Given each row's `weakness`, the gradient is the slopes'. Without, it is the weights'.
+    """
+
+    def __init__(self, flat: Floats, rows: Floats, weakness: Floats | None = None) -> None:
+        self._flat, self._weights, self._slopes, self._weakness = flat, layers(flat), slopes(flat), weakness
+        colors, players, self._game = np.split(
             rows, [COLOR_COUNT * COLOR_FEATURES, ROW - GAME_FEATURES], axis=1
         )
-        self.blocks = (colors.reshape(-1, COLOR_FEATURES), players.reshape(-1, PLAYER_FEATURES))
-        first = weights["first"].reshape(4, FEATURES, FIRST)
-        self.hidden = []
-        for kind, blocks in enumerate(self.blocks):
-            sums = (blocks @ first[kind, : blocks.shape[1]]).reshape(size, -1, FIRST)
-            sums += (self.game @ first[2 + kind, :GAME_FEATURES] + weights["first_bias"][kind])[:, None]
-            self.hidden.append(np.maximum(sums, 0, out=sums))
+        # Blocks come first, so that sums over them run along whole batches.
+        self._blocks = [
+            np.ascontiguousarray(part.reshape(len(rows), -1, width).swapaxes(0, 1)).reshape(-1, width)
+            for part, width in ((colors, COLOR_FEATURES), (players, PLAYER_FEATURES))
+        ]
+        first, bias, self._hidden = _first_matrices(self._weights["first"]), self._bias("first"), []
+        for kind, blocks in enumerate(self._blocks):
+            sums = (blocks @ first[kind]).reshape(-1, len(rows), FIRST)
+            sums += self._game @ first[2 + kind] + bias[..., kind, :]
+            self._hidden.append(np.maximum(sums, 0, out=sums))
         # An empty seat has no role.
-        self.hidden[1] *= self.blocks[1][:, :ROLE_COUNT].sum(axis=1).reshape(size, MAX_SEATS, 1)
-        self.pooled = np.concatenate([_sum_blocks(hidden) for hidden in self.hidden], axis=1)
-        self.second = np.maximum(self.pooled @ weights["second"] + weights["second_bias"], 0)
-        self.third = np.maximum(self.second @ weights["third"] + weights["third_bias"], 0)
-        self.log_odds: Floats = self.third @ weights["last"] + weights["last_bias"]
+        self._hidden[1] *= self._blocks[1][:, :ROLE_COUNT].sum(axis=1).reshape(MAX_SEATS, -1, 1)
+        self._pooled = np.concatenate([hidden.sum(axis=0) for hidden in self._hidden], axis=1)
+        self._second = np.maximum(self._times("second", self._pooled) + self._bias("second"), 0)
+        self._third = np.maximum(self._times("third", self._second) + self._bias("third"), 0)
+        self.log_odds: Floats = self._times("last", self._third) + self._bias("last")
         self.chances: Floats = 0.5 + 0.5 * np.tanh(self.log_odds / 2)
+
+    def _bias(self, layer: str) -> Floats:
+        name = f"{layer}_bias"
+        if self._weakness is None:
+            return self._weights[name]
+        return self._weights[name] + np.multiply.outer(self._weakness, self._slopes[name])
+
+    def _times(self, name: str, values: Floats, *, backwards: bool = False) -> Floats:
+        def product(matrix: Floats, values: Floats) -> Floats:
+            return values @ matrix.reshape(len(matrix), -1).T if backwards else values @ matrix
+
+        if self._weakness is None or name not in SLOPED:
+            return product(self._weights[name], values)
+        return product(self._weights[name], values) + product(
+            self._slopes[name], self._weakness[:, None] * values
+        )
 
     def gradient(self, targets: Floats) -> Floats:
         """Of the mean cross-entropy between the chances and the targets."""
-        weights, flat = self.weights, np.zeros_like(self.flat)
-        slopes = layers(flat)
-        error = (self.chances - targets) / len(targets)
-        slopes["last"][:], slopes["last_bias"][...] = error @ self.third, error.sum()
-        error = np.outer(error, weights["last"]) * (self.third > 0)
-        slopes["third"][:], slopes["third_bias"][:] = self.second.T @ error, error.sum(axis=0)
-        error = error @ weights["third"].T * (self.second > 0)
-        slopes["second"][:], slopes["second_bias"][:] = self.pooled.T @ error, error.sum(axis=0)
-        first = slopes["first"].reshape(4, FEATURES, FIRST)
-        for kind, blocks in enumerate(self.blocks):
-            pooled = error @ weights["second"][kind * FIRST : (kind + 1) * FIRST].T
-            each = pooled[:, None] * (self.hidden[kind] > 0)
-            shared = _sum_blocks(each)
-            first[kind, : blocks.shape[1]] = blocks.T @ each.reshape(-1, FIRST)
-            first[2 + kind, :GAME_FEATURES], slopes["first_bias"][kind] = (
-                self.game.T @ shared,
-                shared.sum(axis=0),
-            )
+        flat = np.zeros_like(self._flat)
+        out = layers(flat) if self._weakness is None else slopes(flat)
+        scale = 1 if self._weakness is None else self._weakness[:, None]
+        error = (self.chances - targets)[:, None] / len(targets)
+        for name, inputs in (("last", self._third), ("third", self._second), ("second", self._pooled)):
+            scaled = scale * error
+            out[f"{name}_bias"].flat = scaled.sum(axis=0)
+            if name in out:
+                out[name].flat = inputs.T @ scaled
+            error = self._times(name, error, backwards=True) * (inputs > 0)
+        for kind, blocks in enumerate(self._blocks):
+            each = error[:, kind * FIRST : (kind + 1) * FIRST] * (self._hidden[kind] > 0)
+            shared = each.sum(axis=0)
+            out["first_bias"][kind] = (scale * shared).sum(axis=0)
+            if "first" in out:
+                first = _first_matrices(out["first"])
+                first[kind][:], first[2 + kind][:] = blocks.T @ each.reshape(-1, FIRST), self._game.T @ shared
         return flat
-
-
-def _sum_blocks(values: Floats) -> Floats:
-    # Several times faster than NumPy's own sum over a short middle axis.
-    return sum((values[:, i] for i in range(1, values.shape[1])), values[:, 0])

@@ -14,6 +14,8 @@ class Stage:
     exploration: float = 0.1
     memory: float = 0.85  # lambda, for each of a turn's three steps
     reuse: float = 6  # how many times a position is learnt from, on average
+    decided: float = 0.0  # most games stop once their chance is this close to 0 or 1
+    window: int = 0  # the fewest recent games to learn from; learning waits until so many are played
 
     def rate_with(self, games_left: int) -> float:
         return self.final_rate + (self.rate - self.final_rate) * games_left / self.games

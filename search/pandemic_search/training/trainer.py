@@ -5,20 +5,20 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from pandemic_search.kernel.jit.compiler import Floats, allocate, allocate_many, fields
-from pandemic_search.kernel.rules.board import ALL_CURED
-from pandemic_search.kernel.search.self_play import MAX_ROWS, Example, Style, self_play
-from pandemic_search.kernel.search.worker import Worker, new_worker, set_weights
+from pandemic_search.calibration import UNCALIBRATED, Calibration
 from pandemic_search.training.deals import deal
+from pandemic_search.training.games import Played, Players
+from pandemic_search.training.ladder import measure_ladder
 from pandemic_search.training.learner import BATCH, Learner
-from pandemic_search.training.model import layers, to_rows
+from pandemic_search.training.model import layers, slopes
 from pandemic_search.training.stage import Stage
+from pandemic_search.training.weakening import WEAKEST
 from pandemic_search.weights import Trained
 
 ROUND = 50  # games
@@ -41,6 +41,15 @@ class Run:
     learner: Learner
     stages: list[Stage] = field(default_factory=list)
     curve: list[Point] = field(default_factory=list)
+    start: dict[str, Any] | None = None  # the recipe of the weights that it started from
+    calibration: Calibration = UNCALIBRATED  # theirs, for as long as it holds
+
+    @classmethod
+    def starting_from(cls, start: Trained, seed: int, *, levels: bool = False) -> "Run":
+        calibration = start.calibration if levels else UNCALIBRATED
+        return cls(
+            seed, Learner.fresh(seed, start, levels=levels), start=start.recipe, calibration=calibration
+        )
 
     @property
     def games(self) -> int:
@@ -51,56 +60,70 @@ class Run:
         return sum(stage.games for stage in self.stages)
 
     def begin(self, stage: Stage) -> None:
-        """A stage that was stopped is cut short at the rate that it had reached: the recipe stays true."""
-        if self.games < self.planned:
-            left, last = self.planned - self.games, self.stages.pop()
-            self.stages.append(replace(last, games=last.games - left, final_rate=last.rate_with(left)))
-        self.stages.append(stage)
+        self.stages = [*self._stages_played(), stage]
+
+    def _stages_played(self) -> list[Stage]:
+        """An unfinished stage is cut short at the rate that it has reached, so that the recipe stays true."""
+        if self.games == self.planned:
+            return self.stages
+        left, (*finished, last) = self.planned - self.games, self.stages
+        cut = replace(last, games=last.games - left, final_rate=last.rate_with(left))
+        return [*finished, cut] if cut.games else finished
 
     def trained(self) -> Trained:
-        recipe: dict[str, Any] = {
-            "seed": self.seed,
-            "games": self.games,
-            "stages": [*map(asdict, self.stages)],
-        }
-        return Trained(layers(self.learner.average.copy()), recipe)
+        stages = [*map(asdict, self._stages_played())]
+        recipe: dict[str, Any] = {"seed": self.seed, "games": self.games, "stages": stages}
+        if self.start:
+            recipe["start"] = self.start
+        average = self.learner.average.copy()
+        trained = Trained(layers(average), recipe, self.calibration, slopes(average))
+        if self.learner.levels:
+            recipe["levels"] = True
+        # Slopes outlast further training of the weights, as a head start for the next run that teaches them.
+        taught = any(slope.any() for slope in trained.slopes.values())
+        return replace(trained, ladder=measure_ladder(trained) if taught else ())
 
 
-def _play(idle: queue.Queue[Worker], style: Style, seed: int) -> tuple[NDArray[np.float16], Floats, bool]:
-    worker, game, examples = idle.get(), deal(seed), allocate_many(Example, MAX_ROWS)
+def _play(idle: queue.Queue[Players], run: Run, trained: Trained, seed: int) -> Played:
+    rng, stage, players = np.random.default_rng(seed), run.stages[-1], idle.get()
+    weakness = rng.uniform(0, WEAKEST) if run.learner.levels else 0.0
+    # A table that takes advice reaches better positions than it would alone, and must be judged there too.
+    advised = max(0.0, rng.uniform(-1, 1))
+    consolation = 0.0 if run.start else _CONSOLATION * max(0, 1 - run.games / _CONSOLATION_GAMES)
     try:
-        written = examples[: self_play(worker, game, style, examples)]
+        return players.play(
+            trained,
+            deal(seed, easier=run.learner.levels),
+            stage,
+            rng,
+            weakness=weakness,
+            advised=advised,
+            consolation=consolation,
+        )
     finally:
-        idle.put(worker)
-    rows, targets = to_rows(written["features"]), np.clip(written["target"], 0, 1)
-    return rows.astype(np.float16), targets.astype(np.float32), fields(game)["pieces"]["cured"] == ALL_CURED
+        idle.put(players)
 
 
 def train(run: Run, threads: int) -> Iterator[Point]:
     """Finishes the run's last stage. The seed and the stages decide the result, whatever the threads."""
-    learner, stage, style = run.learner, run.stages[-1], allocate(Style)
-    for name in Style.__annotations__:
-        fields(style)[name] = getattr(stage, name)
-    workers = [new_worker({}) for _ in range(threads)]
-    idle: queue.Queue[Worker] = queue.Queue()
-    for worker in workers:
-        idle.put(worker)
+    learner, stage = run.learner, run.stages[-1]
+    idle: queue.Queue[Players] = queue.Queue()
+    for _ in range(threads):
+        idle.put(Players())
     with ThreadPoolExecutor(threads) as pool, threadpool_limits(1):
         while (left := run.planned - run.games) > 0:
             began, rng = time.perf_counter(), np.random.default_rng([run.seed, run.games])
-            for worker in workers:
-                set_weights(worker, layers(learner.average))
-                fields(worker)["evaluator"]["consolation"] = _CONSOLATION * max(
-                    0, 1 - run.games / _CONSOLATION_GAMES
-                )
+            average, rows_a_game = learner.average.copy(), learner.written / max(run.games, 1)
+            trained = Trained(layers(average), {}, slopes=slopes(average))
             seeds = rng.integers(2**63, size=min(ROUND, left)).tolist()
-            steps = round(stage.reuse * len(seeds) * learner.written / max(run.games, 1) / BATCH)
-            learning = pool.submit(learner.learn, steps, stage.rate_with(left), rng)
-            games = list(pool.map(lambda seed: _play(idle, style, seed), seeds))
+            steps = round(stage.reuse * len(seeds) * rows_a_game / BATCH) if run.games >= stage.window else 0
+            window = round(stage.window * rows_a_game)
+            learning = pool.submit(learner.learn, steps, stage.rate_with(left), rng, window)
+            games = list(pool.map(partial(_play, idle, run, trained), seeds))
             error = learning.result()
-            for rows, targets, _ in games:
-                learner.remember(rows, targets)
+            for game in games:
+                learner.remember(game.rows, game.targets, game.weakness)
             seconds = time.perf_counter() - began + (run.curve[-1].seconds if run.curve else 0)
-            won = float(np.mean([won for *_, won in games]))
+            won = float(np.mean([game.won for game in games]))
             run.curve.append(Point(run.games + len(seeds), seconds, won, error))
             yield run.curve[-1]

@@ -32,3 +32,19 @@ def test_calibrate_changes_only_the_factors(tmp_path):
     old, new = read_weights(), read_weights(path)
     assert new.calibration != old.calibration and new.recipe["calibration"]["games"] == 1
     assert all((new.weights[name] == values).all() for name, values in old.weights.items())
+
+
+def test_train_starts_from_weights_and_learns_nothing_until_its_buffer_is_refilled(tmp_path):
+    invoke("train", tmp_path, "--start", SHIPPED, "--games", 60, "--width", 1, "--threads", 1)
+    old, new = read_weights(), read_weights(tmp_path / "weights.npz")
+    assert all((new.weights[name] == values).all() for name, values in old.weights.items())
+    assert (new.recipe["start"], new.recipe["games"]) == (old.recipe, 60)
+    with pytest.raises(PandemicError, match="holds a run already"):
+        invoke("train", tmp_path, "--start", SHIPPED, "--games", 1)
+
+
+def test_train_overwrites_no_weights_that_it_did_not_make(tmp_path):
+    (tmp_path / "weights.npz").write_text("mine", encoding="utf-8")
+    with pytest.raises(PandemicError, match="would overwrite"):
+        invoke("train", tmp_path, "--games", 1)
+    assert (tmp_path / "weights.npz").read_text(encoding="utf-8") == "mine"

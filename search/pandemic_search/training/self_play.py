@@ -1,0 +1,134 @@
+"""Plays a game against the decks, and writes down each position with the value that it should have had.
+
+The targets are TD(lambda) returns with the luck taken out. At each draw and Infect step the network's values
+are averaged over many other ways that the cards could have fallen. Of the way that they did fall, only what
+was learnt later is kept: the gap between the next position's target and its value.
+
+Two workers take part. The `player` makes the moves, and the `critic` holds the network that is being taught.
+They are one and the same unless the player is weakened.
+"""
+
+import math
+from typing import Annotated
+
+from pandemic_search.kernel.features.evaluate import evaluate_game
+from pandemic_search.kernel.features.layout import BLOCKS, FEATURES
+from pandemic_search.kernel.features.network import restart
+from pandemic_search.kernel.jit.bits import copy, mix
+from pandemic_search.kernel.jit.compiler import Floats, Struct, compiled, entry
+from pandemic_search.kernel.jit.simd import row, set_row
+from pandemic_search.kernel.rules.board import ALL_CURED
+from pandemic_search.kernel.rules.chance import infect_cities, reseed, uniform
+from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game, cards_left
+from pandemic_search.kernel.search.beam import search_turn, take_turn
+from pandemic_search.kernel.search.interrupts import reach_infection
+from pandemic_search.kernel.search.worker import Worker
+
+MAX_ROWS = 3 * 32  # three for each turn of the longest game
+_DRAW_SAMPLES, _INFECT_SAMPLES, _RUNNERS_UP = 12, 8, 8
+
+
+class Example(Struct):
+    features: Annotated[Floats, BLOCKS, FEATURES]
+    value: float  # the network's own
+    ahead: float  # its mean over what can come next
+    target: float
+
+
+class Style(Struct):
+    """How one game is played. A turn that explores changes where the game goes, but not the turn's target."""
+
+    width: int
+    choices: int  # the ends of turn that the player picks from
+    noise: float  # in its judgement of each, in log-odds
+    exploration: float  # the share of turns that play a runner-up
+    advised: float  # the share that play the critic's best instead
+    memory: float  # lambda
+    decided: float  # the game stops at a turn's start once its chance is this close to 0 or 1
+
+
+@compiled
+def _note(critic: Worker, game: Game, example: Example) -> None:
+    example.value = evaluate_game(critic.evaluator, game)
+    for block in range(BLOCKS):
+        set_row(example.features, block, row(critic.evaluator.work.activations.features, block))
+
+
+@compiled
+def _step(player: Worker, game: Game) -> None:
+    if game.decks.phase == ACTIONS:
+        reach_infection(player.interrupts, player.evaluator, game)
+    else:
+        infect_cities(game)
+
+
+@compiled
+def _mean_ahead(critic: Worker, player: Worker, game: Game, samples: int) -> float:
+    mean = 0.0
+    for sample in range(samples):
+        copy(player.trial, game)
+        reseed(player.trial, 2 + game.decks.phase)
+        player.trial.sample = sample
+        _step(player, player.trial)
+        mean += evaluate_game(critic.evaluator, player.trial) / samples
+    return mean
+
+
+@compiled
+def _roll(game: Game, slot: int) -> float:
+    """Negative slots are apart from those that decide the cards."""
+    return uniform(mix(mix(game.seed, -1 - slot), 0))
+
+
+@compiled
+def _act(critic: Worker, player: Worker, game: Game, style: Style) -> float:
+    """Plays a turn's actions, and returns the critic's value of those that the player chose."""
+    beam, roll = player.beam, _roll(game, 0)
+    exploring = roll < style.exploration
+    ends = search_turn(beam, player.evaluator, game, style.width, _RUNNERS_UP if exploring else style.choices)
+    chosen, best = 0, -1e9
+    for place in range(ends):
+        gumbel = -math.log(1e-12 - math.log(1e-12 + _roll(game, 1 + place)))
+        if beam.values[beam.best[place]] + style.noise * gumbel > best:
+            chosen, best = place, beam.values[beam.best[place]] + style.noise * gumbel
+    trial = player.trial
+    copy(trial, game)
+    copy(trial.pieces, beam.nodes[beam.best[chosen]].pieces)
+    trial.decks.actions_left = 0
+    value = evaluate_game(critic.evaluator, trial)
+    if trial.pieces.cured != ALL_CURED:
+        if roll > 1 - style.advised:
+            take_turn(critic.beam, critic.evaluator, game, style.width)
+            return value
+        if exploring:
+            copy(trial.pieces, beam.nodes[beam.best[int(roll / style.exploration * ends)]].pieces)
+    copy(game, trial)
+    return value
+
+
+@entry
+def self_play(critic: Worker, player: Worker, game: Game, style: Style, examples: list[Example]) -> int:
+    """Plays the game out. Returns how many examples it wrote."""
+    restart(critic.evaluator.work.activations, critic.evaluator.network)
+    restart(player.evaluator.work.activations, player.evaluator.network)
+    decks, written = game.decks, 0
+    while decks.phase != LOST and game.pieces.cured != ALL_CURED:
+        acting = decks.phase == ACTIONS and decks.actions_left > 0
+        if decks.phase == ACTIONS and not acting and cards_left(decks) < 2:
+            break
+        example = examples[written]
+        _note(critic, game, example)
+        if acting and written and min(example.value, 1 - example.value) < style.decided:
+            break
+        written += 1
+        if acting:
+            example.ahead = _act(critic, player, game, style)
+        else:
+            samples = _DRAW_SAMPLES if decks.phase == ACTIONS else _INFECT_SAMPLES
+            example.ahead = _mean_ahead(critic, player, game, samples)
+            _step(player, game)
+    surprise = 0.0
+    for i in range(written - 1, -1, -1):
+        examples[i].target = examples[i].ahead + style.memory * surprise
+        surprise = examples[i].target - examples[i].value
+    return written
