@@ -1,0 +1,109 @@
+"""Plays seeded deals with the advice followed, and measures what a table would have read."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import sqrt
+
+from pandemic_advisor.session.adviser import Adviser
+from pandemic_advisor.wording.answer import Answer
+from pandemic_advisor.wording.text import percent
+from pandemic_data.formats.log import replay
+from pandemic_data.model.moves import Move
+from pandemic_data.model.position import Phase, Position
+from pandemic_search import protocol
+from pandemic_search.advice import Budget
+from pandemic_search.bench.games import Deal
+from pandemic_search.coaching.continuation import Act, Goal
+from pandemic_search.coaching.lines import deed_of, same_idea
+from pandemic_search.dealer import Dealer
+
+
+@dataclass
+class AdvisedGame:
+    log: str = ""
+    answers: list[Answer] = field(default_factory=list)  # one for each turn's actions, and each hand limit
+    seconds: list[float] = field(default_factory=list)
+
+    def deeds(self) -> list[tuple[int, Goal]]:
+        """Each cure and hand-over, with its turn number."""
+        found = []
+        for step in replay(self.log).steps:
+            before = step.before
+            deed = isinstance(step.entry, Move) and deed_of(step.entry, before.turn, before.current.city)
+            if deed and deed.act in (Act.CURE, Act.HANDOVER):
+                found.append((before.turn_number, deed.goal))
+        return found
+
+
+def play(deal: Deal, budget: Budget, heard: Callable[[Answer], None] = lambda _: None) -> AdvisedGame:
+    """Asks as a table would. Events between infection cards are left to the engine, which is quicker."""
+    dealer, game = Dealer(deal.seed, deal.players, deal.epidemics, events=deal.events), AdvisedGame()
+    adviser = Adviser(budget, background=False)
+
+    def choose(position: Position) -> Sequence[Move]:
+        if not (position.actions_left if position.phase is Phase.ACTIONS else position.over_limit):
+            return protocol.reply(position, budget).plans[0].moves
+        history, began = replay(dealer.text).steps, time.perf_counter()
+        answer = adviser.advise(position, history)
+        game.seconds.append(time.perf_counter() - began)
+        game.answers.append(answer)
+        heard(answer)
+        return answer.best.plan.moves
+
+    while dealer.position.result is None:
+        if dealer.position.phase is not Phase.EPIDEMIC_CARD:
+            dealer.ask(choose)
+        dealer.advance()
+    game.log = dealer.text
+    return game
+
+
+def tally(game: AdvisedGame) -> dict[str, list[bool]]:
+    """Each figure's cases in one game."""
+    deeds = game.deeds()
+    turns = [answer for answer in game.answers if answer.position.phase is Phase.ACTIONS]
+    several = [answer for answer in turns if len(answer.rows) > 1]
+    came_true, foretold = [], []
+    for answer in turns:
+        now, expects = answer.position.turn_number, answer.best.option.play.expects
+        ahead = [(turn - now, goal) for turn, goal in deeds if turn > now]
+        came_true += [any(goal == e.deed.goal and wait <= e.within for wait, goal in ahead) for e in expects]
+        foretold += [
+            any(goal == e.deed.goal and wait <= e.within for e in expects)
+            for wait, goal in ahead
+            if wait <= len(answer.position.players)
+        ]
+    return {
+        "Turns with several plans that all round to one figure (bar: under 30%)": [
+            len({percent(row.chance) for row in answer.rows}) == 1 for answer in several
+        ],
+        "Expected cures and hand-overs that came true in time (bar: 75%)": came_true,
+        "Cures and hand-overs of the coming round that were foretold (bar: 33%)": foretold,
+        "Lists on which two plans have the same reason (bar: none)": [
+            len({row.reason for row in answer.rows}) < len(answer.rows) for answer in game.answers
+        ],
+        "Lists on which two plans are one idea (bar: none)": [
+            any(same_idea(answer.position, a.plan.moves, b.plan.moves) for a, b in combinations(answer.rows, 2))
+            for answer in game.answers
+        ],
+        "Turns with a plan too close to call": [any(row.too_close for row in a.rows[1:]) for a in several],
+        "Turns that announce a change of plan": [bool(answer.changes) for answer in turns],
+    }
+
+
+def report(games: Sequence[AdvisedGame]) -> Iterator[str]:
+    tallies = [tally(game) for game in games]
+    for label in tallies[0]:
+        counts = [(sum(cases[label]), len(cases[label])) for cases in tallies]
+        hits, total = map(sum, zip(*counts, strict=True))
+        share = hits / max(total, 1)
+        # The turns of one game are alike, so the margin comes from the scatter between games.
+        scatter = sum((some - share * many) ** 2 for some, many in counts) * len(games) / max(len(games) - 1, 1)
+        yield f"{label}: {100 * share:.1f}% ±{196 * sqrt(scatter) / max(total, 1):.1f} ({hits} of {total})"
+    seconds = sorted(second for game in games for second in game.seconds)
+    yield (
+        f"Advice with its reasons and route (bar: 1 s): median {seconds[len(seconds) // 2]:.2f} s,"
+        f" longest {seconds[-1]:.2f} s, of {len(seconds)} in {len(games)} games"
+    )
