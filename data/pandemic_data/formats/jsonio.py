@@ -105,6 +105,8 @@ def position_to_json(position: Position) -> dict[str, Any]:
         data["first_named"] = True
     if not position.piles_known:
         data["piles_known"] = False
+    if position.miscut:
+        data["miscut"] = True
     ruleset = position.ruleset
     if position.phase is Phase.SETUP:
         if ruleset.players:
@@ -178,6 +180,7 @@ def position_from_json(data: object, names: Names = STANDARD) -> Position:
         player_deck=deck,
         piles=piles,
         piles_known=top.get("piles_known", bool, True),
+        miscut=top.get("miscut", bool, False),
         player_discard=discard,
         infection_deck=tuple(top.distinct(layer, "infection_deck", City) for layer in layers if layer),
         infection_discard=top.set("infection_discard", City),

@@ -54,7 +54,7 @@ class Step:
                 return not sure
             case e.AddPlayer():
                 return len(self.after.players) > max(PLAYER_COUNTS)
-        return isinstance(self.entry, e.NameSeat | e.SetStartingHand | e.Gap)
+        return isinstance(self.entry, e.NameSeat | e.SetStartingHand | e.SetEventsRemoved | e.Gap)
 
 
 @dataclass(frozen=True)

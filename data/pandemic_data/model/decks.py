@@ -93,6 +93,16 @@ def removed_infections(position: Position) -> frozenset[City]:
     return ALL_CITIES.difference(position.infection_discard, *position.infection_deck)
 
 
+def may_be_anywhere(position: Position, cities: Iterable[City]) -> bool:
+    """Whether these cards are in an infection deck whose layers are a guess, and so rule nothing out."""
+    return not position.layers_known and frozenset().union(*position.infection_deck).issuperset(cities)
+
+
+def removed_events(position: Position) -> frozenset[Event]:
+    """Those that have left the game, played from the Contingency Planner's store."""
+    return position.ruleset.events - position.held_events - position.player_deck - position.player_discard
+
+
 def forecast_size(position: Position) -> int:
     return min(FORECAST_CARDS, sum(map(len, position.infection_deck)))
 

@@ -139,6 +139,13 @@ class SetInfectionRemoved:
 
 
 @dataclass(frozen=True)
+class SetEventsRemoved:
+    """The events that have left the game. Any that had, and are not named, go to the discards."""
+
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
 class SetQuietNight:
     due: bool
 
@@ -189,6 +196,7 @@ Correction = (
     | SetInfectionDiscard
     | SetInfectionDeck
     | SetInfectionRemoved
+    | SetEventsRemoved
     | SetQuietNight
     | Gap
     | Skip

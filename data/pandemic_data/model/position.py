@@ -125,6 +125,7 @@ class Position:
     player_deck: frozenset[Card] = frozenset()  # every unseen card, those behind Unknown cards too
     piles: tuple[Pile, ...] = ()  # top first
     piles_known: bool = True  # false when the piles were merged, or worked out from a guess at the deal
+    miscut: bool = False  # a forced draw has shown that the deck was not cut as the rules say
     player_discard: frozenset[Card] = frozenset()
     infection_deck: tuple[frozenset[City], ...] = ()  # layers, top first, each in unknown order
     infection_discard: frozenset[City] = frozenset()
@@ -155,7 +156,7 @@ class Position:
         """Every cause that makes the odds an estimate. With none, they are exact."""
         found = []
         most = max((pile.epidemics for pile in self.piles), default=0)
-        if most and not self.piles_known and self.ruleset.hand is None:
+        if most and not self.piles_known and self.ruleset.hand is None and not self.miscut:
             found.append(Doubt.GUESSED_PILES)
         elif most > 1 or (most and not self.piles_known):
             found.append(Doubt.MERGED_PILES)

@@ -79,6 +79,10 @@ def correct(draft: Draft, entry: e.Correction) -> None:
             _place_cards(draft, position.player_discard, cards)
             draft.set(player_discard=frozenset(cards))
             _balance(draft)
+        case e.SetEventsRemoved(events):
+            draft.set(player_discard=position.player_discard | decks.removed_events(position))
+            _place_cards(draft, (), events)
+            _balance(draft)
         case e.SetInfectionDiscard(cities):
             _place_infections(draft, position.infection_discard, cities)
             draft.set(infection_discard=frozenset(cities))
@@ -133,11 +137,8 @@ def _gap(draft: Draft, entry: e.Gap) -> None:
     if position.result:
         raise draft.refusal("gap-after-the-end")
     _check_range(draft, entry.turns, position.ruleset.deck_size // 2 + 1, "gap-length", least=1)
-    miscut = not position.piles_known
     draft.set(epidemics_pending=0, forecast=frozenset(), quiet_night=False, layers_known=False)
     recut(draft, entry.cards_left, entry.epidemics_drawn)
-    if miscut:
-        draft.set(piles_known=False)
     draft.begin_turn(
         (position.turn + entry.turns) % len(position.players), position.turn_number + entry.turns
     )
@@ -175,7 +176,7 @@ def recut(draft: Draft, cards_left: int, epidemics_drawn: int) -> None:
     if cards_left > most:
         raise draft.refusal("deck-too-high", most=most)
     piles = decks.piles_at(position.ruleset, cards_left, left)
-    draft.set(piles_known=piles is not None and position.ruleset.hand is not None)
+    draft.set(piles_known=piles is not None and position.ruleset.hand is not None and not position.miscut)
     if piles is None:
         piles = decks.merged(cards_left, left)
         draft.happenings.append(h.PilesMerged())

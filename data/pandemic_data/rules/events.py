@@ -68,7 +68,7 @@ def see(draft: Draft, cities: Sequence[City]) -> None:
         raise draft.refusal("forecast-size", count=size)
     sure, possible = (position.forecast,) * 2 if position.forecast else decks.forecast_range(position)
     if not sure <= seen <= possible:
-        if draft.forced:
+        if draft.forced or (not position.forecast and decks.may_be_anywhere(position, seen)):
             draft.set(
                 infection_deck=(seen, *decks.without(position.infection_deck, seen)),
                 infection_discard=position.infection_discard - seen,

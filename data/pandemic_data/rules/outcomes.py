@@ -68,7 +68,7 @@ def _cut_piles(draft: Draft, cards: int, epidemics: int) -> None:
                 "no-second-epidemic-here" if epidemics > 1 else "no-epidemic-here", EPIDEMIC
             )
         after = decks.merged(position.cards_left - cards, left - epidemics)
-        draft.set(piles_known=False)
+        draft.set(piles_known=False, miscut=True)
         draft.happenings.append(h.PilesMerged())
     draft.set(piles=after)
 
@@ -147,7 +147,7 @@ def infect(draft: Draft, cities: Sequence[City]) -> None:
 def flip(draft: Draft, city: City, *, bottom: bool = False) -> None:
     position = draft.position
     if city not in (decks.bottom_infections if bottom else decks.next_infections)(position):
-        if not draft.forced:
+        if not draft.forced and not decks.may_be_anywhere(position, [city]):
             top = sorted(decks.next_infections(position))
             raise draft.impossible(_why_not(position, city, bottom), city, infection=True, top=top)
         draft.set(layers_known=False)

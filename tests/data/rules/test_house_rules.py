@@ -2,9 +2,9 @@ import pytest
 
 from pandemic_data.errors import IllegalError
 from pandemic_data.formats.log import replay
-from pandemic_data.model.board import Event
-from pandemic_data.model.decks import draw_odds, starting_piles
-from pandemic_data.model.entries import Gap, SetInfectionDeck
+from pandemic_data.model.board import City, Event
+from pandemic_data.model.decks import draw_odds, removed_events, starting_piles
+from pandemic_data.model.entries import Gap, SetEventsRemoved, SetInfectionDeck
 from pandemic_data.model.position import Doubt, Phase
 from pandemic_data.model.ruleset import Ruleset
 from pandemic_data.rules import apply
@@ -98,3 +98,28 @@ def test_a_gap_moves_the_turn_and_the_deck_on_and_leaves_the_layers_a_guess():
     for position, gap in ((start, Gap(0, 40, 1)), (start, Gap(2, 52, 1)), (played(0).position, Gap(1, 2, 5))):
         with pytest.raises(IllegalError):
             apply(position, gap)
+
+
+def test_a_miscut_deck_stays_in_doubt_whatever_its_counts_become():
+    start = after(replay(OPENING).position, "force draw epidemic epidemic")
+    assert Doubt.MERGED_PILES in after(apply(start, Gap(4, 38, 2)), "set epidemics-drawn 1").doubts
+    sound = apply(replay(OPENING).position, Gap(12, 26, 0))
+    assert Doubt.MERGED_PILES not in after(sound, "set epidemics-drawn 2").doubts
+
+
+def test_guessed_layers_refuse_only_cards_that_are_not_in_the_deck():
+    start = table(top=["cairo lima"], infection_discard="essen", layers_known=False)
+    assert after(start, "skip draw", "infect paris").infection_discard == {City.ESSEN, City.PARIS}
+    seen = "forecast-seen paris milan tokyo osaka delhi "
+    forecast = after(start, "set hand scientist forecast", "forecast")
+    assert City.SEOUL in after(forecast, seen + "seoul").forecast
+    for position, lines in ((start, ["skip draw", "infect essen"]), (forecast, [seen + "essen"])):
+        with pytest.raises(IllegalError):
+            after(position, *lines)
+
+
+def test_events_can_be_said_to_have_left_the_game():
+    gone = apply(replay(OPENING).position, SetEventsRemoved((Event.AIRLIFT,)))
+    assert (removed_events(gone), gone.held_events, faults(gone)) == ({Event.AIRLIFT}, set(), [])
+    back = apply(gone, SetEventsRemoved(()))
+    assert (removed_events(back), back.player_discard) == (set(), {Event.AIRLIFT})
