@@ -232,6 +232,7 @@ FORMS = {
     "set infection-discard": _form(e.SetInfectionDiscard, _ANY_CITIES),
     "set infection-deck": _form(e.SetInfectionDeck, _LAYERS, _SURE),
     "set infection-removed": _form(e.SetInfectionRemoved, _ANY_CITIES),
+    "set events-removed": _form(e.SetEventsRemoved, _list("[EVENT...]", Event)),
     "set quiet-night": _form(e.SetQuietNight, _YES),
 }
 VERBS = {verb: form.usage for verb, form in FORMS.items()}

@@ -11,6 +11,7 @@ from pandemic_data.model.board import (
     Card,
     City,
     Color,
+    Event,
     Unknown,
     color_of,
 )
