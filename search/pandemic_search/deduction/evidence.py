@@ -1,0 +1,45 @@
+"""What the table shows of some untyped turns."""
+
+from dataclasses import dataclass
+
+from pandemic_data.model.board import City
+from pandemic_data.model.position import Cubes, Position
+from pandemic_search.risk.schedule import before_draw
+
+
+@dataclass(frozen=True)
+class Evidence:
+    start: Position  # the last that was typed
+    turns: int  # that have ended since, the one then under way included
+    epidemics: int  # since then
+    outbreaks: int
+    discards: frozenset[City]  # the infection discards now
+    removed: frozenset[City] = frozenset()  # since then, by Resilient Population
+    quiet_nights: int = 0  # the most Infect steps that can have been skipped
+    cubes: Cubes | None = None  # on the map now, if told yet
+    ordered: tuple[City, ...] = ()  # left on top by a Forecast
+    remembered: frozenset[City] = frozenset()  # cards that the players saw come up
+
+
+def draws_within(start: Position, turns: int) -> int:
+    return turns - (not before_draw(start))
+
+
+def epidemic_turns(start: Position, turns: int) -> list[range]:
+    """For each epidemic that may have come in these turns, those in which it can. The first turn is 0.
+
+    A range that runs past the last turn belongs to an epidemic that may also be still in the deck.
+    """
+    windows, first_draw, above = [range(1)] * start.epidemics_pending, turns - draws_within(start, turns), 0
+    for pile in start.piles:
+        for earlier in range(pile.epidemics):
+            highest, lowest = above + earlier, above + pile.size - pile.epidemics + earlier
+            windows.append(range(first_draw + highest // 2, first_draw + lowest // 2 + 1))
+        above += pile.size
+    return [window for window in windows if window.start < turns]
+
+
+def epidemic_counts(start: Position, turns: int) -> range:
+    """How many epidemics these turns can have brought."""
+    windows = epidemic_turns(start, turns)
+    return range(sum(window.stop <= turns for window in windows), len(windows) + 1)
