@@ -1,23 +1,23 @@
 """The public functions. Each takes a game and returns what its command prints with --json."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
+from pandemic_advisor.json_output.advice import advice_json
+from pandemic_advisor.json_output.risk import risk_json
+from pandemic_advisor.json_output.route import route_json
 from pandemic_advisor.limits import check_budget
+from pandemic_advisor.wording.names import name
 from pandemic_data.errors import IllegalError, PandemicError
 from pandemic_data.formats import files, jsonio
 from pandemic_data.formats.log import Game
 from pandemic_data.formats.names import STANDARD, Names
 from pandemic_data.model.board import Color, Role
 from pandemic_data.model.position import Position
-from pandemic_search.advice import Budget, Followed, Plan
-from pandemic_search.routes.route import Route
-
-if TYPE_CHECKING:
-    from pandemic_advisor.session.plan_list import Answer
+from pandemic_search.advice import Budget
+from pandemic_search.levels import parse_level
 
 Source = str | PathLike[str] | TextIO | Mapping[str, Any]
 Json = dict[str, Any]
@@ -44,12 +44,15 @@ def advise(
     depth: int | None = None,
     threads: int | None = None,
     seed: int = 0,
+    level: int | str | None = None,
 ) -> Json:
-    """Ranked plans for the choice at hand. With `nodes` and no `seconds`, a seed repeats its answer."""
+    """Ranked plans for the choice at hand. With `nodes` and no `seconds`, a seed repeats its answer.
+
+    With a `level`, plans are ranked by `table_win`, the chance of a table that plays that well.
+    """
     from pandemic_advisor.session.adviser import Adviser
 
-    budget = Budget(seconds=seconds, nodes=nodes, depth=depth, threads=threads, seed=seed)
-    check_budget(budget)
+    budget = _budget(seconds, nodes, depth, threads, seed, level)
     return advice_json(Adviser(budget, background=False).consult(files.decision_of(load(game))))
 
 
@@ -77,14 +80,27 @@ def review_game(
     depth: int | None = None,
     threads: int | None = None,
     seed: int = 0,
+    level: int | str | None = None,
 ) -> Json:
     """Judges the decisions of a log. `seconds` and `nodes` are for the first look at each turn."""
     from pandemic_advisor.json_output.review import review_json
     from pandemic_advisor.session import run_review
 
-    budget = Budget(seconds=seconds, nodes=nodes, depth=depth, threads=threads, seed=seed)
-    check_budget(budget)
+    budget = _budget(seconds, nodes, depth, threads, seed, level)
     return review_json(run_review.run(run_review.reviewable(load(game)), budget))
+
+
+def _budget(
+    seconds: float | None,
+    nodes: int | None,
+    depth: int | None,
+    threads: int | None,
+    seed: int,
+    level: int | str | None,
+) -> Budget:
+    budget = Budget(seconds, nodes, depth, threads, seed, level=None if level is None else parse_level(level))
+    check_budget(budget)
+    return budget
 
 
 def load(game: Source, names: Names = STANDARD) -> Game | Position:
@@ -98,7 +114,7 @@ def load(game: Source, names: Names = STANDARD) -> Game | Position:
 def seat_of(now: Position, role: str, names: Names = STANDARD) -> int:
     found = names.find(role, kinds=(Role,))
     if (seat := now.seat(found)) is None:
-        raise IllegalError(f"Nobody is the {now.name(found)} in this game.")
+        raise IllegalError(f"Nobody is the {name(found, now)} in this game.")
     return seat
 
 
@@ -111,57 +127,3 @@ def route_question(
         None if color is None else names.find(color, kinds=(Color,)),
         None if collector is None else seat_of(now, collector, names),
     )
-
-
-def risk_json(now: Position) -> Json:
-    from pandemic_search.explain import risk_of
-
-    odds = risk_of(now)
-    return {
-        "outbreak": odds.outbreak,
-        "expected_outbreaks": odds.expected_outbreaks,
-        "epidemic": odds.epidemic,
-        "loss": odds.loss,
-        "cities": {now.name(city): chance for city, chance in odds.cities.items()},
-        "exact": odds.exact,
-    }
-
-
-def advice_json(answer: "Answer") -> Json:
-    now = answer.position
-
-    def moves(plan: Plan) -> list[Json]:
-        return [jsonio.move_to_json(move, now.edition) for move in plan.moves]
-
-    return {
-        "phase": str(now.phase),
-        "depth": answer.depth,
-        "positions": answer.positions,
-        "win_margin": answer.best.win_margin,
-        "plans": [
-            {
-                "moves": moves(row.plan),
-                "win": row.plan.win,
-                "margin": row.plan.margin,
-                "outbreak": row.plan.outbreak,
-                "reason": row.reason,
-            }
-            for row in answer.rows
-        ],
-        "route": answer.route and route_json(now, answer.route, answer.followed),
-        "after_shuffle": answer.after_shuffle and moves(answer.after_shuffle),
-    }
-
-
-def route_json(now: Position, route: Route, followed: Followed | None = None) -> Json:
-    from pandemic_advisor.terminal.views import route as route_views
-
-    answer = {**route_views.route_json(route, now), "followed": followed and asdict(followed)}
-    if met := route.meeting:
-        answer["meeting"] = {
-            "players": [*met.players],
-            "city": now.name(met.city),
-            "turn_number": met.turn_number,
-        }
-        answer["exchange"] = route.exchange and route_json(now, route.exchange)
-    return answer

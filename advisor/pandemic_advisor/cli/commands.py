@@ -8,8 +8,9 @@ from typer.core import TyperGroup
 
 # Each module of this package, and the commands that it has as functions of the same names.
 _MODULES = {
-    "play": "play demo games",
+    "play": "play practice demo games",
     "ask": "position show risk advise route meet",
+    "deck": "deck",
     "review": "review",
     "engine": "engine",
     "bench": "bench",

@@ -1,12 +1,13 @@
 """Command-line options that several commands share, each refusing values that make no sense."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pandemic_advisor.limits import DEPTH, MOST_SECONDS, NODES, SEED, THREADS
 from pandemic_data.errors import PandemicError
+from pandemic_data.model.ruleset import HOUSE_HANDS
 from pandemic_search.levels import HIGHEST, LOWEST, NAMED, parse_level
 
 
@@ -17,6 +18,10 @@ def _checked_seconds(seconds: float | None) -> float | None:
     return seconds
 
 
+def number_option(allowed: range, help: str) -> Any:
+    return typer.Option(min=allowed[0], max=allowed[-1], help=help)
+
+
 def _checked_level(level: str) -> int:
     try:
         return parse_level(level)
@@ -25,6 +30,7 @@ def _checked_level(level: str) -> int:
 
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A game log or a JSON position.")]
+Hand = Annotated[int | None, number_option(HOUSE_HANDS, "Cards dealt to each player, as a house rule.")]
 Level = Annotated[
     int | None,
     typer.Option(

@@ -5,6 +5,7 @@ from pandemic_advisor.session import (  # noqa: F401
     editing,
     help,
     library,
+    practice,
     questions,
     reviewing,
 )
@@ -25,4 +26,6 @@ def open_session(
     background: bool = False,
 ) -> Session:
     """With `background`, the search thinks between lines once the session is started."""
-    return Session(game, file, names, budget, load_settings(), background=background)
+    session = Session(game, file, names, budget, load_settings(), background=background)
+    session.mode = practice.DealingMode()
+    return session

@@ -17,6 +17,8 @@ class Settings:
     names: str = ""  # a built-in language, such as "de", or the path of a names file
     warn_events: bool = True
     warn_cures: bool = True
+    tutor_in_practice: bool = True
+    tutor_at_the_table: bool = False
 
 
 def settings_path() -> Path:

@@ -2,6 +2,7 @@
 
 from pandemic_data.errors import IllegalError
 from pandemic_data.formats.log import Game
+from pandemic_data.model.entries import Correction
 from pandemic_search.review.stretches import played_steps
 
 
@@ -11,9 +12,12 @@ def before_turn(game: Game, number: int) -> Game:
     if not steps:
         raise IllegalError("No turn has been played yet.")
     for step in steps:
-        if step.before.turn_number == number:
+        # Corrections at a turn's start, such as those of a catch-up, make the position that was played.
+        if step.before.turn_number == number and not isinstance(step.entry, Correction):
             return game.until(step.line)
     if number == game.position.turn_number:
         return game
+    if steps[0].before.turn_number <= number < game.position.turn_number:
+        raise IllegalError(f"Turn {number} was not entered, so it cannot be played again.")
     numbers = [game.position.turn_number, *(step.before.turn_number for step in steps)]
     raise IllegalError(f"There is no turn {number}. This game has turns {min(numbers)} to {max(numbers)}.")
