@@ -20,7 +20,8 @@ from pandemic_search.advice import Budget
 if TYPE_CHECKING:
     from pandemic_advisor.session.session import Session
 
-DEMO_ROLES = (Role.MEDIC, Role.SCIENTIST)  # the two that need the least explaining
+# The roles that need the least explaining, and enough epidemics for the choices to matter.
+DEMO_ROLES, DEMO_EPIDEMICS = (Role.MEDIC, Role.SCIENTIST, Role.RESEARCHER), 6
 
 Share = Annotated[bool, typer.Option("--share", help="Show the game on phones on the same network.")]
 Host = Annotated[str | None, typer.Option("--host", metavar="H", help="The address to share it on.")]
@@ -61,8 +62,8 @@ def practice(
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[LOG]", help="The log to continue or to start.")
     ] = None,
-    players: Annotated[int | None, number_option(HOUSE_PLAYERS, "Two, or one for each role.")] = None,
-    epidemics: Annotated[int | None, number_option(HOUSE_EPIDEMICS, "Four unless told.")] = None,
+    players: Annotated[int | None, number_option(HOUSE_PLAYERS, "Four, or one for each role.")] = None,
+    epidemics: Annotated[int | None, number_option(HOUSE_EPIDEMICS, "Five unless told.")] = None,
     roles: Annotated[
         list[str] | None, typer.Option(metavar="ROLE...", help="In seating order. By chance unless told.")
     ] = None,
@@ -123,14 +124,14 @@ def demo(
     threads: Threads = None,
     seed: Annotated[int, typer.Option(min=SEED[0], max=SEED[1], help="Another seed is another deal.")] = 0,
 ) -> None:
-    """Try it on an easy practice game. It needs no board."""
+    """Try it on a practice game. It needs no board."""
     from pandemic_advisor.session import library
     from pandemic_advisor.session.practice import new_game
     from pandemic_advisor.terminal import app
 
     known, budget = app._names(names), Budget(seconds, nodes, threads=threads, level=level)
-    game, file = new_game(known, seed=seed, roles=DEMO_ROLES), library.new_file(library.DEMO)
-    app.run(game, file, known, budget, _welcome, partial(_fit_out, None, share, host, port))
+    game = new_game(known, len(DEMO_ROLES), DEMO_EPIDEMICS, seed=seed, roles=DEMO_ROLES)
+    app.run(game, library.new_file(library.DEMO), known, budget, _welcome, partial(_fit_out, None, share, host, port))
 
 
 def games() -> None:
@@ -142,12 +143,11 @@ def games() -> None:
 
 def _fit_out(tutor: bool | None, share: bool, host: str | None, port: int | None, session: "Session") -> None:
     """Applies the flags, which hold for this launch alone, and gives the session its pages."""
-    from pandemic_advisor.web import pages, sharing
+    from pandemic_advisor.web import pages
 
     if tutor is not None:
         session.settings = replace(session.settings, tutor_in_practice=tutor, tutor_at_the_table=tutor)
     session.render_page = pages.render
-    sharing.attach(session, host, port, start=share)
 
 
 def _welcome(session: "Session") -> None:

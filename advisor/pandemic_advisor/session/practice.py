@@ -24,7 +24,7 @@ from pandemic_search.dealer import Dealer
 from pandemic_search.pauses import choices, deciders
 from pandemic_search.shuffle import Shuffle, any_shuffle, deal, shuffle_of
 
-PLAYERS, EPIDEMICS = 2, 4  # unless told
+PLAYERS, EPIDEMICS = 4, 5  # the standard game, by which levels are measured
 _SEEDS = 100_000  # few enough digits to tell a friend
 
 
