@@ -10,6 +10,7 @@ from pandemic_data.model.board import EPIDEMIC
 from pandemic_data.model.position import Phase
 from pandemic_search.dealer import Dealer, play_game, random_chooser
 from pandemic_search.risk import risk
+from pandemic_search.risk.deck import flip_chances
 from pandemic_search.shuffle import any_shuffle, deal, shuffle_of
 
 
@@ -28,14 +29,28 @@ def finish_turn(position, shuffle):
 
 def test_what_a_seed_deals_never_changes():
     dealer = Dealer(7, 2, 4)
-    assert dealer.lines[1:] == "OPENING"
+    assert dealer.lines[1:] == [
+        "new 4",
+        "player operations-expert ho-chi-minh-city bangkok tokyo washington",
+        "player dispatcher karachi new-york kolkata santiago",
+        "infect istanbul madrid kolkata lima karachi taipei st-petersburg atlanta mexico-city",
+    ]
     position, fallen = dealer.position, []
     for _ in range(7):
         position, cards = finish_turn(position, dealer.shuffle)
         fallen += [
             str(card) for entry in cards for card in getattr(entry, "cards", getattr(entry, "cities", ()))
         ]
-    assert fallen[-8:] == "FALLEN"
+    assert fallen[-8:] == [
+        "St. Petersburg",
+        "Seoul",
+        "Miami",
+        "Montreal",
+        "Delhi",
+        "Mumbai",
+        "Epidemic",
+        "Karachi",
+    ]
 
 
 def test_over_many_seeds_cards_fall_as_exact_risk_says():
@@ -55,7 +70,7 @@ def test_over_many_seeds_cards_fall_as_exact_risk_says():
             note(("epidemic", position.turn_number), EPIDEMIC in fallen[0].cards, odds.epidemic)
             note(("outbreak", position.epidemics_drawn), after.outbreaks > position.outbreaks, odds.outbreak)
             flipped = {entry.cities[0] for entry in fallen if isinstance(entry, m.Infect)}
-            for city, chance in odds.flips.items() if not odds.loss else ():
+            for city, chance in flip_chances(position).items() if not odds.loss else ():
                 note(("flip", city), city in flipped, chance)
                 note(("flip", round(chance, 1)), city in flipped, chance)
             position = after

@@ -89,6 +89,7 @@ def practice(
     """Play without a board: the program deals, and a tutor watches."""
     from pandemic_advisor.session import library
     from pandemic_advisor.session.practice import EPIDEMICS, PLAYERS, new_game, with_advisor
+    from pandemic_advisor.session.session import Session
     from pandemic_advisor.terminal import app
 
     known = app._names(names)
@@ -110,7 +111,7 @@ def practice(
         file.close()
         raise
     budget = Budget(seconds, nodes, threads=threads, level=level)
-    app.run(game, file, known, budget, _welcome, partial(_fit_out, tutor, share, host, port))
+    app.run(game, file, known, budget, _welcome, Session.save, partial(_fit_out, tutor, share, host, port))
 
 
 def demo(
@@ -131,7 +132,14 @@ def demo(
 
     known, budget = app._names(names), Budget(seconds, nodes, threads=threads, level=level)
     game = new_game(known, len(DEMO_ROLES), DEMO_EPIDEMICS, seed=seed, roles=DEMO_ROLES)
-    app.run(game, library.new_file(library.DEMO), known, budget, _welcome, partial(_fit_out, None, share, host, port))
+    app.run(
+        game,
+        library.new_file(library.DEMO),
+        known,
+        budget,
+        _welcome,
+        partial(_fit_out, None, share, host, port),
+    )
 
 
 def games() -> None:

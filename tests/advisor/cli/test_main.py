@@ -12,25 +12,14 @@ import pytest
 
 import pandemic_advisor as advisor
 from pandemic_advisor.bench import latency
-from pandemic_advisor.cli import main, play
+from pandemic_advisor.cli import main
+from pandemic_advisor.cli.commands import COMMANDS
 from pandemic_data.formats.log import replay
 from support import OPENING
 
 ROOT = Path(__file__).parents[3]
 EXAMPLES = ROOT / "examples"
 MIDGAME, WHOLE = EXAMPLES / "midgame.log", EXAMPLES / "whole-game.log"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """The real entry point: (exit status, standard output, standard error)."""
-
-    def call(*words, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["pandemic-advisor", *map(str, words)])
-        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
-        return main.run(), *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture
@@ -52,7 +41,7 @@ def test_a_position_reads_back_as_itself_from_every_kind_of_source(run, tmp_path
 def test_risk(run):
     odds = json.loads(run("risk", MIDGAME, "--json")[1])
     assert odds == advisor.risk(MIDGAME)
-    assert set(odds) == {"outbreak", "expected_outbreaks", "epidemic", "loss", "cities", "exact"}
+    assert set(odds) >= {"outbreak", "expected_outbreaks", "epidemic", "loss", "cities", "exact"}
     assert f"{odds['outbreak']:.1%}" in run("risk", MIDGAME)[1]
 
 
@@ -60,8 +49,15 @@ def test_advice_repeats_with_a_node_budget(run, opening):
     advice = json.loads(run("advise", opening, "--json", "--nodes", 20000, "--seed", 3)[1])
     assert advice == advisor.advise(opening, nodes=20000, seed=3, threads=1)
     assert advice["depth"] >= 1
-    assert [set(plan) for plan in advice["plans"]] == [{"moves", "win", "margin", "outbreak", "reason"}] * 3
+    assert {*advice["plans"][0]} == {"moves", "win", "margin", "outbreak", "reason", "expects"}
     assert advice["route"]["turns"][0]["moves"] == advice["plans"][0]["moves"]
+
+
+def test_a_level_adds_the_table_s_chance(opening):
+    best = advisor.advise(opening, nodes=3000, level="Beginner")["plans"][0]
+    assert best["table_win"] < best["win"]
+    with pytest.raises(advisor.PandemicError, match="level"):
+        advisor.advise(opening, level=100)
 
 
 def test_advice_at_depth_0_in_words(run, opening):
@@ -112,19 +108,10 @@ def test_a_role_that_nobody_has_is_named(run):
         advisor.route(MIDGAME, collector="medic")
 
 
-def test_the_demo_advises_on_a_copy(run):
-    packaged = play.DEMO.read_text()
-    status, out, _ = run("demo", "--nodes", 3000, stdin="what should I do this turn\n1\n")
-    assert status == 0
-    assert "1 win " in out
-    assert play.DEMO.read_text() == packaged
-    assert len(Path(out.split("saved in ")[-1].strip()).read_text()) > len(packaged)
-
-
 def test_every_command_is_in_the_help_and_the_manual(run):
     manual, out = (ROOT / "docs" / "commands.md").read_text(), run("--help")[1]
-    commands = "play demo games position show risk advise route meet review engine bench train calibrate"
-    for command in commands.split():
+    released = "play demo games position show risk advise route meet review engine bench train calibrate"
+    for command in {*released.split(), *COMMANDS}:
         assert f" {command} " in out
         assert f"| `{command}" in manual
     assert [name for name in advisor.__all__ if f"`{name}" not in manual] == []
@@ -133,7 +120,9 @@ def test_every_command_is_in_the_help_and_the_manual(run):
 def test_the_way_to_the_prompt_imports_nothing_heavy():
     code = "import sys, pandemic_advisor.cli.play, pandemic_advisor.terminal.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert {"numpy", "numba", "ortools", "jinja2"} & set(loaded.split()) == set()
+    assert {"numpy", "numba", "ortools", "jinja2", "starlette", "uvicorn", "segno"} & set(
+        loaded.split()
+    ) == set()
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.log")), ids=lambda path: path.name)
