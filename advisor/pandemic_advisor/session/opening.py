@@ -8,6 +8,7 @@ from pandemic_advisor.session import (  # noqa: F401
     practice,
     questions,
     reviewing,
+    sharing,
 )
 from pandemic_advisor.session.saving import GameFile
 from pandemic_advisor.session.session import Session

@@ -74,7 +74,7 @@ _HEAD_LENGTH, _HEAD_WIDTH = 16, 9
 _LEAST_VIEW = 420, 250  # a close-up shows at least this much, so that it is plain where on the map it is
 _VIEW_BORDER = 62
 _PAWN_GAP = 25
-_NEAR = 175
+_NEAR = 205
 
 
 def _spans(start: City, end: City) -> Iterator[tuple[Point, Point]]:

@@ -1,0 +1,50 @@
+"""`share`: the game on the phones round the table. Whoever starts the prompt supplies the server."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from pandemic_advisor.grammar.commands import Topic, command
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.session.session import Session
+from pandemic_advisor.wording.styled import Text
+from pandemic_data.errors import IllegalError
+
+
+class PageServer(Protocol):
+    urls: list[str]
+
+    def stop(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Shared:
+    urls: tuple[str, ...]  # the likeliest to work first
+
+
+class Sharing:
+    def __init__(self, serve: Callable[[], PageServer]) -> None:
+        self._serve = serve
+        self.server: PageServer | None = None
+
+    def start(self) -> Shared:
+        self.server = self.server or self._serve()
+        return Shared(tuple(self.server.urls))
+
+    def stop(self) -> None:
+        if self.server:
+            self.server.stop()
+        self.server = None
+
+
+@command(Topic.GAME, "share", "[off]", "share", "Show a code that puts the game on your phones.")
+def share(session: Session, cursor: Cursor) -> None:
+    switch = cursor.accept("on", "off")
+    cursor.finish()
+    if session.sharing is None:
+        raise IllegalError("This game cannot be shared from here.")
+    if switch == "off":
+        session.sharing.stop()
+        session.say(Text("The game is not shared. Any address given out no longer works."))
+    else:
+        session.say(session.sharing.start())

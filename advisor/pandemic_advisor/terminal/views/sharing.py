@@ -1,0 +1,58 @@
+"""The shared page's address, and its QR code."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+from urllib.parse import urlsplit
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from pandemic_advisor.session.sharing import Shared
+from pandemic_advisor.terminal.console import view
+from pandemic_advisor.wording.styled import ALARM, QUIET
+
+_BORDER = 2  # modules; half of what the standard asks, so that the code fits a screen of 24 rows
+_BLOCKS = {(0, 0): "█", (0, 1): "▀", (1, 0): "▄", (1, 1): " "}  # by whether the upper and lower are dark
+_WHITE_ON_BLACK = Style(color="color(231)", bgcolor="color(16)")  # whatever the terminal's theme
+_LEAST_WORDS = 24  # columns
+
+
+def qr_lines(url: str) -> list[str]:
+    """Two rows of modules to a line. The light ones are drawn, so it is right on a dark terminal too."""
+    import segno
+
+    rows = [list(row) for row in segno.make_qr(url, error="L").matrix_iter(border=_BORDER)]
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[0] * len(rows))
+    return ["".join(_BLOCKS[cell] for cell in zip(*pair, strict=True)) for pair in pairs]
+
+
+@dataclass(frozen=True)
+class SharedView:
+    shared: Shared
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        url, *others = self.shared.urls
+        lines = qr_lines(url)
+        code = Text("\n".join(lines), _WHITE_ON_BLACK, no_wrap=True)
+        words = [
+            Text("Scan this with a phone on the same network, or open the address below."),
+            Text("Whoever has it can see the game and enter moves. It is not encrypted.", QUIET),
+            Text("share off ends it.", QUIET),
+        ]
+        if urlsplit(url).hostname in ("127.0.0.1", "::1"):
+            words[0] = Text("Only this computer can open this address: it is on no network.", ALARM)
+        if options.max_width >= len(lines[0]) + _LEAST_WORDS:
+            beside = Table.grid(padding=(0, 2))
+            beside.add_column(width=len(lines[0]))
+            beside.add_row(code, Text("\n\n").join(words))
+            yield beside
+        else:
+            yield from (*words, code)
+        for each in (url, *(f"or {other}" for other in others)):
+            yield from (Segment(each), Segment.line()) if len(each) <= options.max_width else [Text(each)]
+
+
+view.register(Shared, SharedView)

@@ -1,0 +1,205 @@
+"""The server and its guards, over the loopback address."""
+
+import http.client
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import pytest
+
+from pandemic_advisor.bench.sharing import Phone
+from pandemic_advisor.grammar.suggestions import Offer
+from pandemic_advisor.web import guards, server
+from pandemic_advisor.web.live_page import STALE
+from pandemic_advisor.wording.styled import Text
+from support import OPENING
+
+JSON = {"Content-Type": "application/json"}
+
+
+def request(table, tail="", body=None, headers=JSON, root=None):
+    address = urlsplit(table.url)
+    with closing(http.client.HTTPConnection(address.netloc, timeout=20)) as connection:
+        connection.request("GET" if body is None else "POST", (root or address.path) + tail, body, headers)
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+
+
+def body(table, *path):
+    return json.dumps({"revision": table.session.revision, "path": path})
+
+
+def tap(table, *path):
+    screen = json.loads(request(table, "tap", body(table, *path)).text)
+    table.session.questions.wait()
+    return screen
+
+
+def part(table, name):
+    return tap(table)["parts"][name]
+
+
+def words(html):
+    return " ".join(re.sub("<[^>]*>", " ", html).split())
+
+
+def test_taps_and_typed_lines_go_into_one_log_and_show_everywhere(shared):
+    table = shared()
+    with closing(Phone(table.url)) as one, closing(Phone(table.url)) as other:
+        assert not one.tap(table.session.revision, ["drive chicago"])
+        assert "Drive to Chicago" in other.screen(table.session.revision)["said"]
+        assert table.heard[-1].typed == "drive chicago"
+        table.enter("t")
+        assert "Chicago: -3 blue , now 0" in words(one.screen(table.session.revision)["said"])
+    assert table.path.read_text(encoding="utf-8").endswith("drive chicago\ntreat blue\n")
+
+
+def test_of_many_taps_at_once_on_the_same_screen_one_is_entered(shared):
+    table = shared("set turn scientist", "chi")
+    same, before = body(table, "treat blue"), len(table.game.steps)
+    with ThreadPoolExecutor(6) as phones:
+        answers = list(phones.map(lambda _: json.loads(request(table, "tap", same).text), range(6)))
+    assert sorted(answer["refusal"] for answer in answers) == ["", *[STALE] * 5]
+    assert len(table.game.steps) == before + 1
+
+
+def test_a_stale_tap_is_refused_even_when_the_log_is_as_long_as_it_was(shared):
+    table = shared("chi")
+    stale = body(table, "pass")
+    table.enter("u", "mia")
+    assert json.loads(request(table, "tap", stale).text)["refusal"] == STALE
+    assert table.game.lines[-1] == "drive miami"
+
+
+@pytest.mark.parametrize(
+    "line", ["save elsewhere.log", "open 1", "another", "quit", "review x.html", "share off"]
+)
+def test_the_page_can_only_play_this_game_whatever_it_sends_or_is_offered(shared, line):
+    table = shared()
+    game, file = table.game, table.session.file
+    assert tap(table, line)["refusal"]
+    with table.session.lock:
+        table.session.offer("Do it", [Offer(Text("surely"), (line,))])
+        table.session.tell(*table.session.reply.shown[-1:])
+    tap(table, line)
+    assert (table.game, table.session.file, table.session.leaving) == (game, file, False)
+    assert table.session.sharing.server
+    assert [path.name for path in table.path.parent.glob("*.html")] == []
+    assert not line.startswith("review") or table.heard[-1].refused
+
+
+def test_advice_is_hidden_until_asked_for_and_a_plan_is_entered_as_it_was_shown(shared):
+    table = shared()
+    assert "answer" not in part(table, "advice")
+    tap(table, "hint")
+    assert "<h3>Hint" in part(table, "advice") and "Plan 1" not in part(table, "advice")
+    tap(table, "advise")
+    best = table.shown[-1].best
+    assert best.words in words(part(table, "advice"))
+    assert tap(table, "played 1: what another list called plan 1")["refusal"] == STALE
+    assert not tap(table, f"played 1: {best.words}")["refusal"]
+    assert table.game.steps[-1].advised and not table.position.actions_left
+    assert "answer" not in part(table, "advice")
+
+
+def test_the_route_and_at_the_end_the_review_are_shown(shared):
+    table = shared("chi t p", "lim par", "mos bog")
+    tap(table, "route")
+    assert "cure" in words(part(table, "advice")).lower()
+    table.enter("set outbreaks 8")
+    assert request(table, "review").status == 404
+    tap(table, "review")
+    assert 'href="review"' in part(table, "pad")
+    assert "<h1>" in request(table, "review").text
+
+
+def test_what_is_the_typists_own_affair_stays_off_the_page(shared):
+    table = shared("chi")
+    for line in ("share", "save", "help", "chicagoo"):
+        table.send(line)
+    assert words(part(table, "said")) == "Drive to Chicago"
+    assert "Did you mean" not in part(table, "pad")
+
+
+def test_names_stay_text(shared):
+    table = shared(log=OPENING + 'name medic <img src=x>"&\nname scientist <b>{{1}}')
+    table.enter("p", "lim par")
+    tap(table, "hint")
+    page = "".join([*tap(table)["parts"].values(), *tap(table, "Correct…", "Hands")["parts"].values()])
+    assert "&lt;img src=x&gt;&#34;&amp;" in page and "&lt;b&gt;{{1}}" in page
+    assert "<img" not in page and "<b>{{" not in page
+
+
+@pytest.mark.parametrize("tail", ["", "live.js", "events", "review", "tap"])
+def test_without_the_key_nothing_is_shown_or_taken(shared, tail):
+    table = shared()
+    game, key = table.game, urlsplit(table.url).path
+    for root in ("/", key[:-2] + "/", key[:-1] + "x/", "/%C3%A9/"):
+        response = request(table, tail, body(table, "pass") if tail == "tap" else None, root=root)
+        assert response.status == 404 and response.text.startswith("No game is shared")
+    assert table.game is game
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {**JSON, "Origin": "http://another.invalid"},
+        {**JSON, "Origin": "null"},
+        {"Content-Type": "text/plain"},
+        {},
+    ],
+)
+def test_another_sites_page_cannot_post(shared, headers):
+    table = shared()
+    response = request(table, "tap", body(table, "pass"), headers)
+    assert response.status == 403 and not response.getheader("Access-Control-Allow-Origin")
+    assert table.position.actions_left
+
+
+def test_the_page_fetches_nothing_from_outside_and_cannot_be_framed(shared):
+    response = request(shared())
+    assert not re.search("https?:", response.text)
+    assert "frame-ancestors 'none'" in response.getheader("Content-Security-Policy")
+
+
+def test_an_oversized_request_is_refused_before_its_body_comes(shared):
+    table = shared()
+    assert request(table, "tap", b"", {**JSON, "Content-Length": str(10**9)}).status == 413
+    assert request(table, "tap", b"", {**JSON, "Transfer-Encoding": "chunked"}).status == 413
+
+
+def test_what_is_no_tap_is_refused(shared):
+    table = shared()
+    wrong = ["", "[]", "[" * 5000, b"\xff", '{"revision": "0", "path": []}', body(table, *"x" * 201)]
+    assert {request(table, "tap", each).status for each in wrong} == {400}
+    assert tap(table, {"a": [1]})["refusal"]
+
+
+def test_too_many_requests_are_refused_for_a_while_and_those_without_the_key_lock_nobody_out(shared):
+    table, now = shared(), [0.0]
+    table.server.guard.rate = guards.RateLimit(lambda: now[0])
+    assert [request(table, root="/").status for _ in range(guards.BURST + 1)][-2:] == [404, 429]
+    assert [request(table, "live.js").status for _ in range(guards.BURST + 1)][-2:] == [200, 429]
+    now[0] += 1
+    assert request(table, "live.js").status == 200
+
+
+def test_only_so_many_screens_follow_a_game(shared, monkeypatch):
+    monkeypatch.setattr(server, "MAX_SCREENS", 1)
+    table = shared()
+    with closing(Phone(table.url)) as phone:
+        phone.screen()
+        assert request(table, "events").status == 503
+
+
+def test_share_off_tells_the_screens_and_the_next_address_is_new(shared):
+    table = shared()
+    with closing(Phone(table.url)) as phone:
+        phone.screen()
+        table.enter("share off")
+        with pytest.raises(ConnectionError, match="ended"):
+            phone.screen(table.session.revision + 1)
+    assert urlsplit(table.url).path not in table.enter("share")

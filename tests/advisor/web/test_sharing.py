@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import segno
+
+from pandemic_advisor.session.sharing import Shared
+from pandemic_advisor.terminal.views.sharing import qr_lines
+from pandemic_advisor.web import sharing
+from showing import printed
+
+LONGEST = "http://192.168.100.100:54321/abcdefghjkmnpqrs/"
+
+
+def test_it_is_off_until_asked_for_and_asking_again_shows_the_same_address(prompt, shared):
+    table = prompt()
+    sharing.attach(table.session, "127.0.0.1")
+    assert table.session.sharing.server is None
+    table = shared()
+    assert table.url in table.enter("share")
+
+
+def test_the_web_libraries_load_only_when_sharing_starts():
+    code = (
+        "import sys, pandemic_advisor.session.opening, pandemic_advisor.web.sharing;"
+        "print(*{'starlette', 'uvicorn', 'segno', 'ifaddr', 'jinja2'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_the_blocks_are_the_codes_modules_and_fit_a_small_terminal():
+    lines = qr_lines(LONGEST)
+    rows = [[int(block not in light) for block in line] for line in lines for light in ("█▀", "█▄")]
+    assert rows[:-1] == [list(row) for row in segno.make_qr(LONGEST, error="L").matrix_iter(border=2)]
+    for width, height in ((80, 18), (40, 30)):
+        shown = printed(Shared((LONGEST,)), width=width)
+        assert all(line in shown for line in lines) and len(shown.splitlines()) <= height
