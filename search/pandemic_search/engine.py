@@ -15,28 +15,29 @@ from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Advice, Budget, Followed
 from pandemic_search.dealer import opening
+from pandemic_search.expectimax.bandit import Bandit
 from pandemic_search.expectimax.candidates import gather, position_after
-from pandemic_search.expectimax.decision import Decision, Pick, guessed_game
+from pandemic_search.expectimax.decision import Decision, Pick, Request
+from pandemic_search.expectimax.hidden_hands import GUESSES, guessed_game, has_hidden_cards
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
-from pandemic_search.kernel.jit.cache import mark_compiled
-from pandemic_search.kernel.jit.compiler import allocate_many
+from pandemic_search.kernel.jit.structs import allocate_many
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.convert import to_packed
 from pandemic_search.kernel.rules.moves import NO_MOVE
-from pandemic_search.kernel.search.expectimax import Probe
 from pandemic_search.kernel.search.playout import TurnLog, play_out
-from pandemic_search.weights import SHIPPED, read_weights
+from pandemic_search.kernel.startup import load_kernel
+from pandemic_search.weights import SHIPPED, Trained, at_level, read_weights
 
 _UPDATE_EVERY = 0.1  # seconds
 _FOLLOW_SAMPLES = 4000
-_GUESSES = 12
-_LARGEST_HAND = 12  # only a correction can make one larger, and its discards are too many to search
+_LARGEST_HAND = 12  # only a correction can make one larger
 _LUCK_ROUNDS = 16
 _ALL_TURNS = 99
 
 _lock = threading.RLock()
 _pool: ThreadPool | None = None
+_networks: dict[int | None, Trained] = {}  # by level
 
 
 def warm_up(weights: Path | None = None) -> None:
@@ -45,26 +46,26 @@ def warm_up(weights: Path | None = None) -> None:
     with _lock:
         if _pool and not weights:
             return
-        pool, position = ThreadPool(read_weights(weights or SHIPPED)), opening(0, 2, 4)
-        Decision(pool, position, Budget(nodes=1, threads=1), (), 1)
-        games = gather([guessed_game(position, 0, 0)] * 2)
-        entrypoints.branch(pool.lead, games[0], games[1:])
-        entrypoints.run_script(games, np.zeros(0, np.int64))
-        mark_compiled()
-        _pool = pool
-
-
-def _ready_pool() -> ThreadPool:
-    warm_up()
-    assert _pool
-    return _pool
+        trained = read_weights(weights or SHIPPED)
+        load_kernel()
+        _networks.clear()
+        _networks[None] = trained
+        _pool = _pool or ThreadPool(trained)
+        _pool.use(trained)
+        # A first search pays for what Numba and NumPy set up on first use.
+        Decision(_pool, opening(0, 2, 4), Budget(nodes=1, threads=1), Request())
 
 
 @contextmanager
 def thread_pool(level: int | None = None) -> Iterator[ThreadPool]:
-    """The pool, for one caller at a time."""
+    """The pool, for one caller at a time, holding the network of a level or else the advisor's."""
     with _lock:
-        yield _ready_pool()
+        warm_up()
+        assert _pool
+        if level is not None and level not in _networks:
+            _networks[level] = at_level(level, _networks[None])
+        _pool.use(_networks[level])
+        yield _pool
 
 
 def advise(
@@ -83,37 +84,38 @@ def advise(
         raise NoAnswerError(rules.awaited(position))
     if any(len(player.hand) > _LARGEST_HAND for player in position.players):
         raise NoAnswerError(f"A hand has over {_LARGEST_HAND} cards. Discard some before asking for advice.")
-    with _lock:
-        decision = Decision(_ready_pool(), position, budget, [*map(tuple, include)], plans, pick)
+    request = Request(plans, [*map(tuple, include)], pick)
+    with thread_pool(budget.level) as pool:
+        decision = Decision(pool, position, budget, request, stop, _networks[None])
         updated = 0.0
-        while not (stop and stop.is_set()) and decision.step():
+        while decision.step():
             if on_update and time.perf_counter() - updated > _UPDATE_EVERY:
                 on_update(decision.advice())
                 updated = time.perf_counter()
         return decision.advice()
 
 
-def win_chance(position: Position) -> float:
+def win_chance(position: Position, level: int | None = None) -> float:
     """The network's value, with no search. It takes any actions left for a whole turn's."""
     if position.phase is Phase.SETUP:
         raise NoAnswerError(rules.awaited(position))
-    worlds = _GUESSES if position.unknown_cards else 1
-    with _lock:
-        pool = _ready_pool()
-        chances = pool.evaluate_games(gather([guessed_game(position, 0, i) for i in range(worlds)]))
-    return pool.calibration(float(chances.mean()), position)
+    worlds = range(GUESSES if has_hidden_cards(position) else 1)
+    with thread_pool(level) as pool:
+        chances = pool.evaluate_games(gather([guessed_game(position, 0, i) for i in worlds]))
+        return pool.trained.calibration(float(chances.mean()), position)
 
 
-def turn_values(position: Position, line: Sequence[Move], seed: int) -> tuple[float, float]:
+def turn_values(
+    position: Position, line: Sequence[Move], seed: int, level: int | None = None
+) -> tuple[float, float]:
     """The network's own value now, and its mean at the next turn's start after this line, sampled anew."""
-    games = gather([guessed_game(p, seed, 0) for p in (position, position_after(position, tuple(line)))])
-    probes = allocate_many(Probe, _LUCK_ROUNDS)
-    probes["game"], probes["round"] = 1, range(_LUCK_ROUNDS)
-    anew = ~seed * position.turn_number % 2**63
-    with _lock:
-        pool = _ready_pool()
-        pool.share(entrypoints.run_probes, games, probes, len(probes), anew, threads=1)
-        return float(pool.evaluate_games(games[:1])[0]), float(probes["terms"][:, 0].mean())
+    after = position_after(position, tuple(line))
+    games = gather([guessed_game(p, seed, 0, secret=False) for p in (position, after)])
+    anew = Budget(depth=0, threads=1, seed=~seed * position.turn_number % 2**63)
+    with thread_pool(level) as pool:
+        bandit = Bandit(pool, games[1:], 1, anew)
+        bandit.sample({0: _LUCK_ROUNDS})
+        return float(pool.evaluate_games(games[:1])[0]), bandit.prior(0) + float(bandit.terms(0)[:, 0].mean())
 
 
 def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) -> Followed:
@@ -121,8 +123,7 @@ def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) 
     script = [packed for moves in turns for packed in (*map(to_packed, moves), NO_MOVE)]
     games = np.repeat(gather([guessed_game(position, budget.seed, 0)]), _FOLLOW_SAMPLES)
     games["seed"] = np.random.default_rng(budget.seed).integers(2**63, size=len(games))
-    with _lock:
-        pool = _ready_pool()
+    with thread_pool(budget.level) as pool:
         entrypoints.run_script(games, np.array(script, np.int64))
         wins = pool.evaluate_games(games)
     broke_out = games["decks"]["outbreaks"] > position.outbreaks
@@ -132,11 +133,11 @@ def follow(position: Position, turns: Sequence[Sequence[Move]], budget: Budget) 
 def roll_out(position: Position, line: Sequence[Move], games: int, seed: int) -> NDArray[np.int64]:
     """1 for each game won when a narrow beam, at depth 0, plays on from this line. A seed pairs the cards."""
     after = position_after(position, tuple(line))
-    starts = gather([guessed_game(after, seed, i, secret=False) for i in range(_GUESSES)])
-    starts = starts[np.arange(games) % _GUESSES]
+    starts = gather([guessed_game(after, seed, i, secret=False) for i in range(GUESSES)])
+    starts = starts[np.arange(games) % GUESSES]
     starts["seed"] = np.random.default_rng(seed).integers(2**63, size=games)
-    with _lock:
-        _ready_pool().share(play_out, starts, allocate_many(TurnLog, 0), _ALL_TURNS, 1, threads=None)
+    with thread_pool() as pool:
+        pool.share(play_out, starts, allocate_many(TurnLog, 0), _ALL_TURNS, 1, threads=None)
     return np.asarray(starts["pieces"]["cured"] == ALL_CURED, np.int64)
 
 

@@ -6,7 +6,7 @@ from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Budget
 from pandemic_search.dealer import Chooser
-from pandemic_search.expectimax.decision import Decision
+from pandemic_search.expectimax.decision import Decision, Request
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.compiler import fields
@@ -30,7 +30,7 @@ def weakened_player(level: int, seed: int) -> Chooser:
         if position.phase is Phase.INFECT and position.infections_done and not position.over_limit:
             return ()
         if position.phase is not Phase.ACTIONS:
-            return Decision(pool, position, Budget(depth=0, threads=1), (), 1).advice().plans[0].moves
+            return Decision(pool, position, Budget(depth=0, threads=1), Request()).advice().plans[0].moves
         found = entrypoints.find_ends(pool.lead, to_game(position), Stage.width, CHOICES)
         beam = fields(pool.lead)["beam"]
         ends = beam["best"][:found]

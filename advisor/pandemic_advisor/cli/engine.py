@@ -2,12 +2,13 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
-from pandemic_advisor.cli.options import Depth, Nodes, Seconds, Seed, Threads
+from pandemic_advisor.cli.options import Depth, Level, Nodes, Seconds, Seed, Threads
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats import files, jsonio
 from pandemic_data.model.position import Position
@@ -27,20 +28,20 @@ def engine(
     threads: Threads = None,
     seed: Seed = 0,
     routes: Routes = True,
+    level: Level = None,
     weights: Weights = None,
 ) -> None:
     """Answer JSON positions on standard input, one a line."""
     from pandemic_search import protocol
 
-    budget = Budget(seconds, nodes, depth, threads, seed, routes)
+    budget = Budget(seconds, nodes, depth, threads, seed, routes, level)
     protocol.get_ready(budget, weights)
     failed = False
-    # The limit keeps a line without end from filling the memory.
-    for number, line in enumerate(iter(lambda: sys.stdin.buffer.readline(files.MAX_BYTES + 1), b""), 1):
-        if not line.strip():
+    for number, line in enumerate(_lines(sys.stdin.buffer), 1):
+        if line is not None and not line.strip():
             continue
         try:
-            position = jsonio.position_from_json(files.parse_json(line.decode("utf-8-sig", "replace")))
+            position = _position(line)
             answer = _answer(position, protocol.reply(position, budget))
         except PandemicError as error:
             print(f"pandemic-advisor: line {number}: {error.message}", file=sys.stderr)
@@ -49,7 +50,23 @@ def engine(
     raise typer.Exit(failed)
 
 
+def _lines(stream: BinaryIO) -> Iterator[bytes | None]:
+    """None for a line that is too long, whose rest is skipped without being kept in memory."""
+    while line := stream.readline(files.MAX_BYTES + 1):
+        too_long = len(line) > files.MAX_BYTES
+        yield None if too_long else line
+        while too_long and line and not line.endswith(b"\n"):
+            line = stream.readline(files.MAX_BYTES)
+
+
+def _position(line: bytes | None) -> Position:
+    if line is None:
+        raise PandemicError(f"The line is longer than {files.MAX_BYTES:,} bytes.")
+    return jsonio.position_from_json(jsonio.parse_json(line.decode("utf-8-sig", "replace")))
+
+
 def _answer(position: Position, advice: Advice) -> dict[str, Any]:
     plan = advice.plans[0]
     moves = [jsonio.move_to_json(move, position.edition) for move in plan.moves]
-    return {"moves": moves, "win": plan.win, "outbreak": plan.outbreak, "positions": advice.positions}
+    answer = {"moves": moves, "win": plan.win, "outbreak": plan.outbreak, "positions": advice.positions}
+    return answer if plan.table_win is None else {**answer, "table_win": plan.table_win}

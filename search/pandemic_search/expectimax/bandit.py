@@ -1,123 +1,119 @@
-"""Shares samples out among the candidates, and keeps the margin of each gap.
+"""Shares rounds of samples out among the candidates. The kernel runs them and keeps the statistics.
 
-All candidates meet the same cards in the same round, so a gap is known far better than either side of it.
 The next rounds go to the leader and to whichever rivals it could most easily be wrong about. A rival that is
 far behind is left where it is, and comes back in if the leader falls.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left
 
-import numpy as np
-from numpy.typing import NDArray
+from pandemic_search.advice import Budget
+from pandemic_search.expectimax.thread_pool import ThreadPool
+from pandemic_search.kernel.jit.structs import Doubles, Structs, allocate, allocate_many, fields
+from pandemic_search.kernel.search import bandit
+from pandemic_search.kernel.search.bandit import Arm, Statistics
+from pandemic_search.kernel.search.expectimax import TERMS, Round
 
-from pandemic_search.advice import MAX_DEPTH, Budget
-from pandemic_search.expectimax.sampler import Order, Sampler
-from pandemic_search.expectimax.thread_pool import Structs, ThreadPool
+Targets = dict[int, int]  # by candidate, the rounds that it should have
 
-Numbers = NDArray[np.float64]
-
-MAX_ROUNDS = 4096
+MAX_ROUNDS = 2048
 QUICK_ROUNDS = 2  # come before any reply is searched
-_RIVALS = 4  # the most that one step samples besides the leader
-_ROUNDS_AHEAD = 2  # what spare threads may run before it is asked for
-_DEEPER_AT = (QUICK_ROUNDS, 20, 100, 400, 1000, 2000)  # the round at which each depth joins in
-# For each term: how many rounds the shallower estimate is worth, and a round's usual spread, over p(1 - p).
-# Both come from the scatter of gaps within and between candidates, on positions from played games.
-_TRUST = np.array([0.3, 3.0, *[8.0] * (MAX_DEPTH - 1)])
-_SPREAD = np.array([0.03, 0.13, *[0.2] * (MAX_DEPTH - 1)])
-_SPREAD_ROUNDS = 3  # and how many rounds that usual spread is worth
+_RIVALS = 4  # the most that one batch samples besides the leader. Just chosen
+
+# By term. `bench.terms` measures how far a term's gaps between candidates differ (its signal) and scatter
+# from round to round (its noise). The spread is the noise, and the trust is (noise / signal) squared. A term
+# starts at about the round where its first sample tells as much as one more of term 1.
+_SPREAD = (0.035, 0.12, 0.19, 0.22, 0.26, 0.28, 0.3)
+_TRUST = (0.3, 1.5, 6.0, 10.0, 20.0, 45.0, 70.0)
+_STARTS = (0, QUICK_ROUNDS, 5, 9, 15, 26, 36)
+_SPREAD_TURNS = 14  # those spreads hold with so many turns left. A reply's grows as the end comes near
+_LEAST_WEIGHT = 0.25  # a deep term that would count for less is not worth its cost. Just chosen
 
 
 class Bandit:
-    def __init__(self, pool: ThreadPool, games: Structs, worlds: int, budget: Budget) -> None:
-        """`games` has each candidate's position in each guess at the hidden hands, candidate by candidate."""
-        self._sampler, self._worlds, depth = (
-            Sampler(pool, games, budget.seed, budget.threads),
-            worlds,
-            budget.depth,
-        )
-        self._priors: Numbers = pool.evaluate_games(games).reshape(-1, worlds)
-        self._starts = [0, *(_DEEPER_AT if depth is None else [QUICK_ROUNDS] * depth)]
-        self._terms = np.zeros((len(self._priors), 16, len(self._starts)))
-        self.rounds = np.zeros(len(self._priors), np.int64)
-        self.leader = int(np.argmax(self._priors.mean(axis=1)))
-        self._update()
+    def __init__(
+        self, pool: ThreadPool, games: Structs, worlds: int, budget: Budget, skill: float | None = None
+    ) -> None:
+        """`games` has each candidate's position in each guess at the hidden hands, candidate by candidate.
 
-    @property
-    def positions(self) -> int:
-        return self._sampler.positions
+        It keeps to the network that the pool now holds. `skill` is for the network of a weaker table, which
+        already allows for how they reply. The best replies then add nothing to the leader's value, and this
+        share of each counts in a gap.
+        """
+        self._pool, self.trained, self._games, self._threads = pool, pool.trained, games, budget.threads
+        self._stats, self._arms = allocate(Statistics), allocate_many(Arm, len(games) // worlds)
+        self._rounds = allocate_many(Round, 0)
+        self._arms["prior"] = pool.evaluate_games(games).reshape(-1, worlds).mean(axis=1)
+
+        weights = [(1.0 if skill is None else skill) ** depth for depth in range(TERMS)]
+        if budget.depth is None:
+            self._starts = _STARTS[: max(2, sum(weight >= _LEAST_WEIGHT for weight in weights))]
+        else:
+            self._starts = (0, *[QUICK_ROUNDS] * budget.depth)
+        stats, terms = fields(self._stats), fields(self._stats)["terms"]
+        stats["worlds"], stats["seed"] = worlds, budget.seed
+        turns = sum(games[0]["decks"]["pile_sizes"].tolist()) // 2
+        terms["start"], terms["trust"], terms["spread"], terms["weight"] = (
+            MAX_ROUNDS,
+            _TRUST,
+            _SPREAD,
+            weights,
+        )
+        terms["start"][: len(self._starts)] = self._starts
+        terms["spread"][1:] *= _SPREAD_TURNS / max(turns, 5)
+        terms["own_weight"][: TERMS if skill is None else 1] = 1
+        self._update()
 
     @property
     def depth(self) -> int:
-        rounds = int(self.rounds.max())
-        return max(int(rounds > 0), sum(start < rounds for start in self._starts[1:]))
+        rounds = max(self.rounds)
+        return max(int(rounds > 0), bisect_left(self._starts, rounds) - 1)
 
-    def sample(self, targets: dict[int, int]) -> None:
-        """Brings each of these candidates up to so many rounds."""
-        work = [(i, n) for i, target in targets.items() for n in range(self.rounds[i], target)]
-        work.sort(key=lambda probe: -probe[1])
-        front = sorted(targets, key=lambda i: -self.wins[i])[:_RIVALS]
-        likely = [self._order(i, targets[i] + n) for n in range(_ROUNDS_AHEAD) for i in front]
-        probes = self._sampler.run([self._order(i, n) for i, n in work], likely)
-        candidates, rounds = np.array(work).T
-        if rounds[0] >= self._terms.shape[1]:
-            self._terms = np.pad(self._terms, ((0, 0), (0, rounds[0]), (0, 0)))
-        probes["terms"][:, 0] -= self._priors.flat[probes["game"]]
-        self._terms[candidates, rounds] = probes["terms"][:, : len(self._starts)]
-        np.maximum.at(self.rounds, candidates, rounds + 1)
-        self._update()
+    def prior(self, candidate: int) -> float:
+        return float(self._arms["prior"][candidate])
 
-    def next_rounds(self, most: int) -> tuple[dict[int, int], float]:
-        """Up to `most` more rounds for the rivals most worth them, and what one round should gain."""
-        z = (self.wins[self.leader] - self.wins) / np.maximum(self.errors, 1e-12)
-        # The expected loss from passing over each rival, near enough: the tail of a normal curve.
-        regret = self.errors * 0.4 * np.exp(-1.25 * z - 0.3 * z * z)
-        worth = np.where(self.rounds < MAX_ROUNDS, regret / (self.rounds + 4), 0)
-        targets: dict[int, int] = {}
-        for i in np.argsort(-worth, kind="stable")[:_RIVALS].tolist():
-            if worth[i] > worth.max() / 2:
-                rounds = min(int(self.rounds[i]), int(self.rounds[self.leader]))
-                step = min(max(2, rounds // 3), most) if rounds >= QUICK_ROUNDS else QUICK_ROUNDS - rounds
-                targets[i] = min(rounds + step, MAX_ROUNDS)
-        if targets:
-            targets[self.leader] = max(targets.values())
-        return targets, float(worth.max())
+    def terms(self, candidate: int) -> Doubles:
+        """Its samples, a row for each round."""
+        return self._rounds["terms"][candidate :: len(self._arms)][: self.rounds[candidate]].copy()
 
-    def _order(self, candidate: int, round_: int) -> Order:
-        return (
-            candidate * self._worlds + round_ % self._worlds,
-            round_,
-            bisect_right(self._starts, round_) - 1,
+    def replies_in(self, targets: Targets) -> int:
+        """How many replies a batch would search, which is nearly all of its cost."""
+        return sum(
+            max(0, target - max(start, self.rounds[i]))
+            for i, target in targets.items()
+            for start in self._starts[1:]
         )
 
+    def sample(self, targets: Targets) -> None:
+        needed = max(targets.values()) * len(self._arms)
+        if needed > len(self._rounds):
+            earlier, self._rounds = self._rounds, allocate_many(Round, 4 * needed)
+            self._rounds[: len(earlier)] = earlier
+        self._arms["target"] = [max(rounds, targets.get(i, 0)) for i, rounds in enumerate(self.rounds)]
+        self._pool.use(self.trained)
+        work = self._stats, self._arms, self._games, self._rounds
+        self._pool.share(bandit.run_rounds, *work, threads=self._threads)
+        self._update()
+
+    def next_rounds(self, most: int) -> tuple[Targets, float]:
+        """Up to `most` more rounds for the rivals most worth them, and what one round should gain."""
+        priorities, led = self._priorities, self.rounds[self.leader]
+        rivals = [i for i, rounds in enumerate(self.rounds) if rounds < MAX_ROUNDS and priorities[i] > 0]
+        rivals.sort(key=lambda i: -priorities[i])
+        targets: Targets = {}
+        for i in rivals[:_RIVALS]:
+            if priorities[i] > priorities[rivals[0]] / 2:
+                rounds = min(self.rounds[i], led)
+                step = min(max(2, rounds // 4), most) if rounds >= QUICK_ROUNDS else QUICK_ROUNDS - rounds
+                targets[i] = min(rounds + step, MAX_ROUNDS)
+        if not targets:
+            return {}, 0.0
+        return {**targets, self.leader: max(targets.values())}, priorities[rivals[0]]
+
     def _update(self) -> None:
-        priors = self._priors.mean(axis=1)
-        # The candidate with most rounds shares all of every other's, so the rest are measured against it.
-        anchor = self.leader if self.rounds[self.leader] == self.rounds.max() else int(np.argmax(self.rounds))
-        terms = self._terms[:, : self.rounds[anchor], : max(2, self.depth + 1)]
-        gaps, errors = self._gaps(terms, anchor, priors)
-        own, gaps[anchor], self.win_error = gaps[anchor], 0, float(errors[anchor])
-        self.wins: Numbers = np.clip(priors + own + gaps, 0, 1)
-        self.leader = int(np.argmax(self.wins))
-        self.errors: Numbers = errors if self.leader == anchor else self._gaps(terms, self.leader, priors)[1]
-        self.errors[self.leader] = 0
-
-    def _gaps(self, terms: Numbers, other: int, priors: Numbers) -> tuple[Numbers, Numbers]:
-        """Each candidate's gap to another, with its error. That other's place holds its own sum instead."""
-        gaps = terms - terms[other]
-        gaps[other] = terms[other]
-        return self._estimate(gaps, np.minimum(self.rounds, self.rounds[other]), (priors + priors[other]) / 2)
-
-    def _estimate(
-        self, terms: Numbers, rounds: NDArray[np.int64], chances: Numbers
-    ) -> tuple[Numbers, Numbers]:
-        """Each row's sum of terms over its first rounds, shrunk towards nothing, and that sum's error."""
-        kinds = terms.shape[2]
-        terms = terms * (np.arange(terms.shape[1]) < rounds[:, None])[:, :, None]
-        counts = np.maximum(rounds[:, None] - self._starts[:kinds], 0)
-        sums, squares = terms.sum(axis=1), np.einsum("irk,irk->ik", terms, terms)
-        usual = np.multiply.outer(chances * (1 - chances), _SPREAD[:kinds]) ** 2
-        scatter = np.maximum(squares - sums * sums / np.maximum(counts, 1), 0)
-        variance = (scatter + _SPREAD_ROUNDS * usual) / (np.maximum(counts - 1, 0) + _SPREAD_ROUNDS)
-        weights = counts + _TRUST[:kinds]
-        return (sums / weights).sum(axis=1), np.sqrt((variance / weights).sum(axis=1))
+        bandit.update(self._stats, self._arms, self._rounds)
+        self.rounds: list[int] = self._arms["rounds"].tolist()
+        self.values: list[float] = self._arms["value"].tolist()  # a hair outside 0 to 1, at times
+        self.errors: list[float] = self._arms["error"].tolist()
+        self._priorities: list[float] = self._arms["priority"].tolist()
+        self.leader = int(fields(self._stats)["leader"])
+        self.leader_error = float(fields(self._stats)["leader_error"])

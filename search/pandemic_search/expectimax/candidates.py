@@ -12,19 +12,22 @@ from pandemic_data import rules
 from pandemic_data.model.board import COLOR_OF, HAND_LIMIT, City
 from pandemic_data.model.moves import Arrange, Forecast, Move
 from pandemic_data.model.position import Phase, Position
-from pandemic_search.expectimax.thread_pool import Structs, ThreadPool
+from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
-from pandemic_search.kernel.jit.compiler import allocate_many, fields
+from pandemic_search.kernel.jit.structs import Structs, allocate_many, fields
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.convert import NUMBER, to_game, to_move
 from pandemic_search.kernel.rules.state import INFECT, Game, Pieces
 from pandemic_search.kernel.search.beam import MAX_WIDTH
+from pandemic_search.kernel.search.win_search import UNFINISHED
 
 Line = tuple[Move, ...]
 
+# The first two were just chosen.
 _ALIKE = 3  # ends of turn that differ only in where the pawn stops
 _OF_A_KIND = 3  # uses of one event, or discards
 _MAX_BRANCHES = 512
+_WIN_TRIES = 100_000  # some milliseconds
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,13 @@ def position_after(position: Position, moves: Line) -> Position:
     return position
 
 
-def winning_line(pool: ThreadPool, game: Game) -> Line:
-    length = entrypoints.find_win(pool.lead, game)
-    return tuple(map(to_move, fields(pool.lead)["wins"]["line"][:length].tolist()))
+def winning_line(pool: ThreadPool, game: Game) -> Iterator[tuple[int, Line]]:
+    """Pauses now and then with the tries so far and no line, so that the caller may give up."""
+    search, tries, length = fields(pool.lead)["wins"], 0, UNFINISHED
+    search["actions"] = 0
+    while length == UNFINISHED:
+        length, tries = entrypoints.find_win(pool.lead, game, _WIN_TRIES), tries + _WIN_TRIES
+        yield tries, tuple(map(to_move, search["line"][: max(length, 0)].tolist()))
 
 
 def ends_of_turn(pool: ThreadPool, game: Game, width: int, wanted: int) -> Iterator[Candidate]:

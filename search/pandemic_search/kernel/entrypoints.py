@@ -1,7 +1,7 @@
-"""The routines that Python calls. Each is compiled with all that it uses, so there are few of them."""
+"""The routines through which Python lists and scores the choices of a decision."""
 
 from pandemic_search.kernel.features.network import restart
-from pandemic_search.kernel.jit.bits import copy, take_ticket
+from pandemic_search.kernel.jit.bits import copy
 from pandemic_search.kernel.jit.compiler import compiled, entry
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.chance import (
@@ -14,7 +14,6 @@ from pandemic_search.kernel.rules.chance import (
 from pandemic_search.kernel.rules.moves import NO_MOVE, play
 from pandemic_search.kernel.rules.state import ACTIONS, EPIDEMIC_CARD, INTENSIFY, LOST, Game
 from pandemic_search.kernel.search.beam import search_turn
-from pandemic_search.kernel.search.expectimax import Probe, run_probe
 from pandemic_search.kernel.search.interrupts import list_interrupts, value_after
 from pandemic_search.kernel.search.win_search import search_win
 from pandemic_search.kernel.search.worker import Worker
@@ -27,8 +26,8 @@ def find_ends(worker: Worker, game: Game, width: int, ends: int) -> int:
 
 
 @entry
-def find_win(worker: Worker, game: Game) -> int:
-    return search_win(worker.wins, worker.beam, game)
+def find_win(worker: Worker, game: Game, tries: int) -> int:
+    return search_win(worker.wins, worker.beam, game, tries)
 
 
 @entry
@@ -47,26 +46,6 @@ def evaluate_games(worker: Worker, games: list[Game], chances: list[float]) -> N
     restart(worker.evaluator.work.activations, worker.evaluator.network)
     for i in range(len(games)):
         chances[i] = value_after(worker.interrupts, worker.evaluator, games[i], NO_MOVE)
-
-
-@entry
-def run_probes(
-    worker: Worker, ticket: list[int], games: list[Game], probes: list[Probe], needed: int, seed: int
-) -> None:
-    """Runs probes until the first `needed` are done, or none is left to begin.
-
-    Threads share them out through `ticket`. A result is the same whichever thread gets it.
-    """
-    for awaited in range(needed):
-        while not probes[awaited].done[0]:
-            i = take_ticket(ticket)
-            if i >= len(probes):
-                return
-            before = worker.evaluator.positions
-            run_probe(worker, games[probes[i].game], probes[i], seed)
-            probes[i].positions = worker.evaluator.positions - before
-            worker.evaluator.positions = before
-            take_ticket(probes[i].done)
 
 
 @compiled

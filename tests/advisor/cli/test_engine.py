@@ -4,7 +4,7 @@ import pytest
 
 from command_line import invoke
 from pandemic_data import rules
-from pandemic_data.formats import jsonio
+from pandemic_data.formats import files, jsonio
 from pandemic_search.dealer import opening
 from pandemic_search.risk import outbreak_chance
 
@@ -19,3 +19,22 @@ def test_the_engine_answers_each_line_and_outlives_a_bad_one():
         position = rules.apply(position, jsonio.move_from_json(move))
     assert first["outbreak"] == pytest.approx(outbreak_chance(position))
     assert list(bad) == ["error"] and "line 3" in done.stderr and done.exit_code == 1
+
+
+def test_a_line_of_any_length_gets_one_reply():
+    line = json.dumps(jsonio.position_to_json(opening(0, 5, 7)))
+    huge = "x" * (3 * files.MAX_BYTES + 5)
+    done = invoke("engine", "--nodes", 500, "--no-routes", text=f"{huge}\n{line}\n{'[' * 5000}\n{huge}")
+    replies = [*map(json.loads, done.stdout.splitlines())]
+    assert ["error" in reply for reply in replies] == [True, False, True, True]
+    assert "longer than" in replies[0]["error"]
+
+
+def test_a_level_adds_the_table_s_chance():
+    line = json.dumps(jsonio.position_to_json(opening(0, 4, 5)))
+    plain, leveled = (
+        json.loads(invoke("engine", "--nodes", 5000, "--no-routes", *level, text=line).stdout)
+        for level in ((), ("--level", "beginner"))
+    )
+    assert set(leveled) - set(plain) == {"table_win"}
+    assert leveled["table_win"] + 0.2 < leveled["win"] == pytest.approx(plain["win"], abs=0.05)

@@ -12,13 +12,14 @@ from pandemic_data.model.board import EPIDEMIC
 from pandemic_data.model.moves import Draw, EpidemicCard, Infect
 from pandemic_data.model.position import Phase, Pile
 from pandemic_search.advice import Budget
-from pandemic_search.expectimax.bandit import Bandit
+from pandemic_search.dealer import opening
+from pandemic_search.expectimax import thread_pool
+from pandemic_search.expectimax.bandit import QUICK_ROUNDS, Bandit
 from pandemic_search.expectimax.candidates import gather
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
-from pandemic_search.kernel.jit.compiler import allocate_many
 from pandemic_search.kernel.rules.convert import to_game
-from pandemic_search.kernel.search.expectimax import REPLY_WIDTH, Probe
+from pandemic_search.kernel.search.expectimax import REPLY_WIDTH
 from pandemic_search.weights import read_weights
 from support import cities, player, table
 
@@ -83,13 +84,13 @@ def exact(position):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_samples_converge_on_the_exact_expectation(name):
-    probes = allocate_many(Probe, 1500)
-    probes["round"], probes["depth"] = range(len(probes)), 1
-    pool().share(entrypoints.run_probes, gather([to_game(SMALL[name])]), probes, len(probes), 7, threads=1)
+    bandit = Bandit(pool(), gather([to_game(SMALL[name])]), 1, Budget(seed=7, depth=1, threads=1))
+    bandit.sample({0: 1000})
+    terms = bandit.terms(0)[QUICK_ROUNDS:]
     direct, replied = exact(SMALL[name])
     assert 0.02 < direct < 0.98
-    assert probes["terms"][:, 0].mean() == pytest.approx(direct, abs=0.003)
-    assert probes["terms"].sum(axis=1).mean() == pytest.approx(replied, abs=0.005)
+    assert bandit.prior(0) + terms[:, 0].mean() == pytest.approx(direct, abs=0.003)
+    assert bandit.prior(0) + terms.sum(axis=1).mean() == pytest.approx(replied, abs=0.005)
 
 
 def test_the_margin_of_a_gap_covers_the_exact_gap():
@@ -101,6 +102,19 @@ def test_the_margin_of_a_gap_covers_the_exact_gap():
             pool(), gather([to_game(stay), to_game(moved)]), 1, Budget(seed=seed, depth=1, threads=1)
         )
         bandit.sample({0: 100, 1: 100})
-        covered += abs(bandit.wins[0] - bandit.wins[1] - truth) <= 1.96 * bandit.errors.max()
-        assert 0 < bandit.errors.max() < 0.03
+        covered += abs(bandit.values[0] - bandit.values[1] - truth) <= 1.96 * max(bandit.errors)
+        assert 0 < max(bandit.errors) < 0.03
     assert covered >= 17
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_threads_and_the_size_of_batches_change_no_sample(threads, monkeypatch):
+    monkeypatch.setattr(thread_pool, "_CORES", threads)
+    games = gather([to_game(opening(seed, 3, 5)) for seed in range(3)])
+    alone = Bandit(pool(), games, 1, Budget(threads=1))
+    shared = Bandit(ThreadPool(read_weights()), games, 1, Budget(threads=threads))
+    alone.sample({0: 10, 1: 7, 2: 1})
+    for targets in ({0: 1, 1: 1, 2: 1}, {0: 6, 1: 3}, {0: 10, 1: 7}):
+        shared.sample(targets)
+    assert all((shared.terms(i) == alone.terms(i)).all() for i in range(3))
+    assert np.count_nonzero(alone.terms(0)[-1]) == alone.depth + 1 > 2

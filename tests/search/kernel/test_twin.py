@@ -11,7 +11,8 @@ from pandemic_data.model.board import CITIES, Edition
 from pandemic_data.model.moves import EpidemicCard, Infect
 from pandemic_data.model.position import Phase
 from pandemic_data.rules.legal import legal_moves
-from pandemic_search.kernel.jit.compiler import allocate, entry
+from pandemic_search.kernel.jit.compiler import entry
+from pandemic_search.kernel.jit.structs import allocate
 from pandemic_search.kernel.rules.board import ALL_CITIES, ALL_EVENTS
 from pandemic_search.kernel.rules.chance import infect
 from pandemic_search.kernel.rules.convert import NUMBER, to_game, to_move, to_packed

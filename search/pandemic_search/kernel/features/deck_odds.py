@@ -7,7 +7,8 @@ from typing import Annotated
 
 from pandemic_search.kernel.features.layout import STEPS
 from pandemic_search.kernel.jit.bits import count, members
-from pandemic_search.kernel.jit.compiler import Doubles, Struct, compiled, inlined
+from pandemic_search.kernel.jit.compiler import compiled, inlined
+from pandemic_search.kernel.jit.structs import Doubles, Struct
 from pandemic_search.kernel.rules.board import (
     ALL_CITIES,
     CHOOSE,

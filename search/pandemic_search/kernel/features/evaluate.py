@@ -10,7 +10,8 @@ from pandemic_search.kernel.features.threats import describe_threat
 from pandemic_search.kernel.features.whole_game import describe_decks, describe_means, describe_totals
 from pandemic_search.kernel.features.workspace import Workspace, measure_distances
 from pandemic_search.kernel.jit.bits import copy, count
-from pandemic_search.kernel.jit.compiler import Struct, compiled, inlined
+from pandemic_search.kernel.jit.compiler import compiled, inlined, linked
+from pandemic_search.kernel.jit.structs import Struct
 from pandemic_search.kernel.rules.board import ALL_CURED, COLOR_COUNT, CURE_CARDS, MAX_SEATS
 from pandemic_search.kernel.rules.state import ACTIONS, LOST, Decks, Game, Pieces, has, of_color
 
@@ -24,7 +25,7 @@ class Evaluator(Struct):
     consolation: float  # early in training, what a lost game is worth if it came close
 
 
-@compiled
+@linked
 def prepare(evaluator: Evaluator, decks: Decks, turn_start: bool) -> None:
     """Sets the decks against which `evaluate` scores pieces."""
     work = evaluator.work
@@ -65,7 +66,7 @@ def loss_value(evaluator: Evaluator, pieces: Pieces) -> float:
     return evaluator.consolation * progress / COLOR_COUNT
 
 
-@compiled
+@linked
 def evaluate(evaluator: Evaluator, pieces: Pieces) -> float:
     """The log-odds of winning with these pieces, with the decks last prepared."""
     if pieces.cured == ALL_CURED:

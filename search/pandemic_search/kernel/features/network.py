@@ -9,8 +9,9 @@ from typing import Annotated
 
 from pandemic_search.kernel.features.layout import BLOCKS, FEATURES, GAME_BLOCK, PLAYER_BLOCKS
 from pandemic_search.kernel.jit.bits import members
-from pandemic_search.kernel.jit.compiler import Float32, Floats, Struct, compiled, inlined
+from pandemic_search.kernel.jit.compiler import compiled, inlined
 from pandemic_search.kernel.jit.simd import SPAN, differing, maximum, row, set_row, span, total
+from pandemic_search.kernel.jit.structs import Float32, Floats, Struct
 from pandemic_search.kernel.rules.board import COLOR_COUNT
 
 FIRST, SECOND, THIRD = 96, 64, 32  # widths of the layers

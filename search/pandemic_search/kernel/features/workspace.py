@@ -5,8 +5,9 @@ from typing import Annotated
 from pandemic_search.kernel.features.deck_odds import DeckOdds
 from pandemic_search.kernel.features.network import Activations
 from pandemic_search.kernel.jit.bits import members
-from pandemic_search.kernel.jit.compiler import Floats, Struct, compiled, inlined
+from pandemic_search.kernel.jit.compiler import compiled, inlined
 from pandemic_search.kernel.jit.simd import minimum, row, set_row, total
+from pandemic_search.kernel.jit.structs import Floats, Struct
 from pandemic_search.kernel.rules.board import (
     ALL_CITIES,
     CITY_COUNT,

@@ -1,190 +1,125 @@
-"""Compiles annotated Python with Numba.
+"""The decorators that mark kernel code. A function is compiled once, for the types in its annotations."""
 
-A `Struct` subclass declares a C-like struct. Structs are passed by reference and live in memory that Python
-allocated, so compiled code allocates nothing and counts no references. A function is compiled once, for the
-types in its annotations, when a caller first needs it.
-"""
-
-import inspect
+import os
+import threading
 from collections.abc import Callable
-from functools import cache, wraps
-from types import SimpleNamespace
-from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
 
-import numba
-import numpy as np
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.compiler_lock import global_compiler_lock
-from numpy.typing import NDArray
+from numba.extending import typeof_impl
 
-from pandemic_search.kernel.jit.cache import cache_folder
+from pandemic_search.kernel.jit import cache
+from pandemic_search.kernel.jit.builder import Builder, Function
+from pandemic_search.kernel.jit.structs import Floats as Floats
+from pandemic_search.kernel.jit.structs import Int8 as Int8
+from pandemic_search.kernel.jit.structs import Struct as Struct
+from pandemic_search.kernel.jit.structs import allocate as allocate
+from pandemic_search.kernel.jit.structs import allocate_many as allocate_many
+from pandemic_search.kernel.jit.structs import dtype_of as dtype_of
+from pandemic_search.kernel.jit.structs import fields as fields
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-Int8 = Annotated[int, np.int8]
-Int32 = Annotated[int, np.int32]
-Float32 = Annotated[float, np.float32]
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
+LINKED: list[Function] = []  # in the order of their definitions, so each comes after those that it calls
 
-_CACHE_LINE = 64
-_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
-_GRIDS: dict[Any, Any] = {Floats: np.float32, Doubles: np.float64}
-_OPTIONS = {"_nrt": False, "nogil": True, "fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_lock = threading.RLock()
+_builder: Builder | None = None
 
 
-class Struct:
-    """Fields are scalars, structs, or arrays: `Annotated[list[int], 4]`, `Annotated[Floats, 4, 48]`."""
+def _fallback_note() -> Path:
+    """Its presence spares each later launch the fast builder's failure."""
+    return cache.cache_folder() / "fast-builder-failed"
 
 
-R = TypeVar("R", bound=Struct)
+def _first_builder() -> Builder:
+    if os.path.exists(_fallback_note()):  # noqa: PTH110  (Path.exists raises in an unreadable folder)
+        return Builder()
+    try:
+        from pandemic_search.kernel.jit.fast_builder import FastBuilder
+    except Exception:
+        return Builder()
+    return FastBuilder()
 
 
-@cache
-def dtype_of(kind: Any) -> Any:
-    if kind in _SCALARS:
-        return np.dtype(_SCALARS[kind])
-    if get_origin(kind) is Annotated:
-        base, *details = get_args(kind)
-        if base in _SCALARS:
-            return np.dtype(details[0])
-        return np.dtype((_GRIDS.get(base) or dtype_of(get_args(base)[0]), tuple(details)))
-    formats, offsets, size, widest = [], [], 0, 1
-    for field in map(dtype_of, kind.__annotations__.values()):
-        # A field that fills whole cache lines starts on one, which keeps vector loads from straddling two.
-        alignment = _CACHE_LINE if field.itemsize % _CACHE_LINE == 0 else field.alignment
-        size += -size % alignment
-        formats.append(field)
-        offsets.append(size)
-        size += field.itemsize
-        widest = max(widest, alignment)
-    layout = {"names": list(kind.__annotations__), "formats": formats, "offsets": offsets}
-    return np.dtype(cast(Any, {**layout, "itemsize": size + -size % widest}), align=True)
+def current_builder() -> Builder:
+    global _builder
+    _builder = _builder or _first_builder()
+    return _builder
 
 
-def allocate_many(kind: type[Struct], count: int) -> NDArray[np.void]:
-    """Zeroed structs in a row, starting on a cache line."""
-    dtype: np.dtype[np.void] = dtype_of(cast(Any, kind))
-    room = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
-    return room[start : start + count * dtype.itemsize].view(dtype)
+def with_builder(job: Callable[[Builder], T]) -> T:
+    """If the fast builder fails at a job, the plain one does that job and all later ones."""
+    global _builder
+    with _lock:
+        builder = current_builder()
+        try:
+            return job(builder)
+        except Exception:
+            if builder.name == Builder.name:
+                raise
+        _builder = Builder()
+        try:
+            result = job(_builder)
+        except Exception:  # so the fault is the job's
+            _builder = builder
+            raise
+        with suppress(OSError):
+            _fallback_note().touch()
+        return result
 
 
-def allocate(kind: type[R]) -> R:
-    """One zeroed struct. Python reads and writes its fields through `fields`."""
-    return cast(R, allocate_many(kind, 1)[0])
+@dataclass(frozen=True)
+class _Routine:
+    """Stands for a function until compiled code calls it, and Numba asks for its type."""
+
+    build: Callable[[Builder], Any]
 
 
-def fields(struct: Struct) -> Any:
-    """The NumPy view of a struct, indexed by field name."""
-    return struct
-
-
-def _numba_type(kind: Any) -> Any:
-    """In a signature, `list[T]` is a contiguous one-dimensional array."""
-    if get_origin(kind) is list:
-        return numba.from_dtype(dtype_of(get_args(kind)[0]))[::1]
-    if get_origin(kind) is tuple:
-        return numba.types.Tuple([_numba_type(part) for part in get_args(kind)])
-    return numba.void if kind is None else numba.from_dtype(dtype_of(kind))
-
-
-def _compile(dispatcher: Any) -> None:
-    if not dispatcher.overloads:
-        signature = inspect.signature(dispatcher.py_func)
-        arguments = [_numba_type(parameter.annotation) for parameter in signature.parameters.values()]
-        dispatcher.compile(_numba_type(signature.return_annotation)(*arguments))
-        dispatcher.disable_compile()
-
-
-class _Unassembled(JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that waits to be linked into an entry point.
-
-    Numba would optimise and assemble each routine along with all that it calls, at every level of the call
-    tree. Doing so only for entry points halves the first launch.
-    """
-
-    codegen = SimpleNamespace(set_env=lambda name, environment: None)
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _RoutineCompiler(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: Any, target: Any, library: Any, *details: Any) -> None:
-        super().__init__(typing, target, _Unassembled(target.codegen(), "routine"), *details)
-
-
-def _routine(function: Callable[P, T], **options: bool) -> Callable[P, T]:
-    dispatcher = numba.njit(no_cpython_wrapper=True, pipeline_class=_RoutineCompiler, **options, **_OPTIONS)(
-        function
-    )
-    call_template = dispatcher.get_call_template
-
-    def compile_first(arguments: Any, keywords: Any) -> Any:
-        # Left alone, Numba compiles a copy for every constant that a function is called with.
-        _compile(dispatcher)
-        return call_template(arguments, keywords)
-
-    dispatcher.get_call_template = compile_first
-    return cast(Callable[P, T], dispatcher)
+typeof_impl.register(_Routine)(lambda routine, context: routine.build(current_builder()))
 
 
 def compiled(function: Callable[P, T]) -> Callable[P, T]:
     """A routine for other compiled code to call. Python cannot call it."""
-    return _routine(function)
+    return cast(Callable[P, T], _Routine(lambda builder: builder.routine(function)))
 
 
 def inlined(function: Callable[P, T]) -> Callable[P, T]:
     """Like `compiled`, for a routine so small or so hot that a call would show in the profile."""
-    return _routine(function, forceinline=True)
+    return cast(Callable[P, T], _Routine(lambda builder: builder.routine(function, inline=True)))
 
 
-def _load(function: Callable[..., Any]) -> Any:
-    config = numba.config
-    usual = config.CACHE_DIR, config.LOOP_VECTORIZE
-    # The kernel's vectors are explicit. Its other loops are so short that LLVM's vectors only slow them.
-    config.CACHE_DIR, config.LOOP_VECTORIZE = str(cache_folder()), 0
-    try:
-        dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
-        _compile(dispatcher)
-    finally:
-        config.CACHE_DIR, config.LOOP_VECTORIZE = usual
-    return dispatcher
+def linked(function: Callable[P, T]) -> Callable[P, T]:
+    """Like `compiled`, for a large routine. Its callers share one copy, which is kept on disk by itself."""
+    LINKED.append(function)
+    return cast(Callable[P, T], _Routine(lambda builder: builder.linked_routine(function)))
 
 
-_struct_type = cache(numba.from_dtype)
-
-
-class _RawStruct:
-    """A struct's own bytes, as an argument.
-
-    Numba finds a struct through its `data`, for which NumPy first spells out the whole layout. For a worker
-    that takes half a millisecond of every call, with the GIL held.
-    """
-
-    def __init__(self, struct: np.void) -> None:
-        self._numba_type_ = _struct_type(struct.dtype)
-        self.data = np.asarray(struct).reshape(1).view(np.uint8)
+def load(builder: Builder, function: Function) -> Function:
+    """An entry point's code, from the disk if it is there."""
+    for routine in LINKED:
+        builder.link(routine)
+    return builder.entry(function)
 
 
 def entry(function: Callable[P, T]) -> Callable[..., T]:
-    """A routine for Python to call. It is kept on disk with everything that it calls, and frees the GIL."""
+    """A routine for Python to call. It frees the GIL."""
+    ready: list[Function] = []
 
-    loaded: list[Any] = []
+    def first_call(builder: Builder, arguments: tuple[Any, ...]) -> T:
+        code = load(builder, function)
+        result = code(*map(builder.argument, arguments))  # here, so that a refused argument is noticed too
+        ready.append(lambda *later: code(*map(builder.argument, later)))
+        return cast(T, result)
 
     @wraps(function)
     def call(*arguments: Any) -> T:
-        if not loaded:
-            with global_compiler_lock:
-                loaded.append(loaded[0] if loaded else _load(function))
-        passed = (_RawStruct(value) if isinstance(value, np.void) else value for value in arguments)
-        return cast(T, loaded[0](*passed))
+        if ready:
+            return cast(T, ready[0](*arguments))
+        return with_builder(lambda builder: first_call(builder, arguments))
 
     return call
 

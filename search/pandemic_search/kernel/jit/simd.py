@@ -14,7 +14,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from pandemic_search.kernel.jit.bits import WORD
-from pandemic_search.kernel.jit.compiler import Floats, typed
+from pandemic_search.kernel.jit.compiler import typed
+from pandemic_search.kernel.jit.structs import Floats
 
 SPAN = 48
 _LANES = 16

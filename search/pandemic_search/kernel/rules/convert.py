@@ -7,7 +7,7 @@ import numpy as np
 from pandemic_data.model import moves as plain
 from pandemic_data.model.board import CITIES, COLOR_INDEX, COLORS, Card, City, Edition, Event, Role
 from pandemic_data.model.position import Phase, Position
-from pandemic_search.kernel.jit.compiler import allocate, fields
+from pandemic_search.kernel.jit.structs import allocate, fields
 from pandemic_search.kernel.rules import moves, state
 from pandemic_search.kernel.rules.board import AIRLIFT, CITIES_PER_COLOR, NOWHERE
 from pandemic_search.kernel.rules.state import Game

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pandemic_data.model.board import MAX_STATIONS
 from pandemic_search.kernel.jit.bits import count, members
-from pandemic_search.kernel.jit.compiler import Int32, Struct, compiled, inlined
+from pandemic_search.kernel.jit.compiler import compiled, inlined
+from pandemic_search.kernel.jit.structs import Int32, Struct
 from pandemic_search.kernel.rules.board import (
     AIRLIFT,
     ALL_CITIES,

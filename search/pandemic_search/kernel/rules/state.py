@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pandemic_data.model.board import HAND_LIMIT
 from pandemic_search.kernel.jit.bits import count, members, mix
-from pandemic_search.kernel.jit.compiler import Int8, Struct, inlined
+from pandemic_search.kernel.jit.compiler import inlined
+from pandemic_search.kernel.jit.structs import Int8, Struct
 from pandemic_search.kernel.rules.board import (
     ALL_CITIES,
     ALL_EVENTS,
@@ -128,6 +129,14 @@ def over_limit(pieces: Pieces) -> int:
 
 
 @inlined
+def discards_due(pieces: Pieces) -> int:
+    due = 0
+    for player in range(MAX_SEATS):
+        due += max(0, count(pieces.hands[player]) - HAND_LIMIT)
+    return due
+
+
+@inlined
 def cards_left(decks: Decks) -> int:
     height = 0
     for pile in range(MAX_PILES):
@@ -160,10 +169,12 @@ def medic_clears(pieces: Pieces, decks: Decks) -> None:
 
 @inlined
 def fingerprint(pieces: Pieces) -> int:
+    """A 64-bit hash. The small fields are packed into one word."""
     small = pieces.cured | pieces.discarded_events << 4 | pieces.stored << 9 | pieces.flown << 15
     key = 0
-    for i in range(COLOR_COUNT):
-        small = small << 6 | pieces.at[i]
-        key ^= mix(mix(pieces.low[i], pieces.high[i] + (i << 56)), pieces.hands[i])
-    key ^= mix(pieces.stations, small | pieces.at[COLOR_COUNT] << 40)
-    return mix(key, pieces.hands[COLOR_COUNT]) if pieces.hands[COLOR_COUNT] else key
+    for color in range(COLOR_COUNT):
+        key ^= mix(pieces.low[color], pieces.high[color] + (color << 56))
+    for player in range(MAX_SEATS):
+        small = small << 6 | pieces.at[player]
+        key ^= mix(pieces.hands[player], player << 58)
+    return key ^ mix(pieces.stations, small)

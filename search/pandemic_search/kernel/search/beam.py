@@ -2,13 +2,15 @@
 
 Walks are never pruned, since they pay off only on arrival. Lines that keep their cards and lines that spend
 them each get `width` places, and a line that is dropped may still act in the city that it has just reached.
+A narrow beam leaves most of its lines to `estimates`, and asks the network about the likely best.
 """
 
 from typing import Annotated
 
 from pandemic_search.kernel.features.evaluate import Evaluator, evaluate, prepare
 from pandemic_search.kernel.jit.bits import copy, count, members
-from pandemic_search.kernel.jit.compiler import Float32, Int8, Int32, Struct, compiled, inlined
+from pandemic_search.kernel.jit.compiler import compiled, inlined, linked
+from pandemic_search.kernel.jit.structs import Float32, Int8, Int32, Struct
 from pandemic_search.kernel.rules.board import (
     AIRLIFT,
     ALL_CITIES,
@@ -49,11 +51,25 @@ from pandemic_search.kernel.rules.moves import (
     move_pieces,
     who_of,
 )
-from pandemic_search.kernel.rules.state import Decks, Game, Pieces, cards_held, fingerprint, has, over_limit
+from pandemic_search.kernel.rules.state import (
+    Decks,
+    Game,
+    Pieces,
+    cards_held,
+    discards_due,
+    fingerprint,
+    has,
+    over_limit,
+)
+from pandemic_search.kernel.search.estimates import Estimates, is_additive, learn, look_up
 
 MAX_NODES = 1 << 17
 MAX_WIDTH = 256
 SEEN_SLOTS = 1 << 18
+_NARROW = 4  # the widest beam that uses estimates, when only its best end is wanted
+# An estimate within so much log-odds of a place in the beam, or of the best end, is checked by the network.
+# From `bench.replies`: halving them saves 4% of the scores, and loses a third more to a wide beam.
+_LINE_MARGIN, _END_MARGIN = 0.1, 0.2
 
 # A node's group decides what it competes with: it came by a walk, with its cards kept, with a card spent, or
 # by an event. Or it awaits a discard, has won a place in the beam, or has won the game.
@@ -66,6 +82,7 @@ class Node(Struct):
     pieces: Pieces
     move: int
     parent: Int32
+    origin: Int32  # the line's last node that was not reached by an additive move
     left: Int8
     spent: Int8  # the line has used up a card
     repeat: Int8  # no new end of turn: an earlier node has these pieces too, or a discard is due
@@ -82,9 +99,12 @@ class Beam(Struct):
     seen: Annotated[list[Seen], SEEN_SLOTS]
     values: Annotated[list[Float32], MAX_NODES]
     tags: Annotated[list[Int8], MAX_NODES]
+    guessed: Annotated[list[Int8], MAX_NODES]  # the value is an estimate, and not yet the network's
     best: Annotated[list[Int32], MAX_WIDTH]  # what `_rank` found, best first
     options: MoveList
     trial: Pieces
+    estimates: Estimates
+    narrow: bool  # whether this search uses estimates
     size: int
     search: int  # counts searches, so that `seen` need never be cleared
     slot_mask: int  # a narrow beam uses only as much of `seen` as stays in the processor's cache
@@ -114,6 +134,22 @@ def _group(decks: Decks, node: Node) -> int:
     return SPENT if node.spent else KEPT
 
 
+@inlined
+def _score(beam: Beam, evaluator: Evaluator, index: int) -> None:
+    """By estimate if it can be, and by the network otherwise."""
+    node, estimates = beam.nodes[index], beam.estimates
+    estimates.unknowns = 2
+    if beam.narrow and node.origin != index:
+        origin, before = beam.nodes[node.origin].pieces, beam.nodes[node.parent].pieces
+        look_up(estimates, node.origin, origin, before, evaluator.work.decks.turn, node.move)
+    beam.guessed[index] = not estimates.unknowns
+    if estimates.unknowns:
+        beam.values[index] = evaluate(evaluator, node.pieces)
+        learn(estimates, beam.values[index] - beam.values[node.parent])
+    else:
+        beam.values[index] = beam.values[node.parent] + estimates.known
+
+
 @compiled
 def _admit(beam: Beam, evaluator: Evaluator) -> None:
     """Scores and keeps the node just written, unless its position was already reached as cheaply."""
@@ -123,11 +159,15 @@ def _admit(beam: Beam, evaluator: Evaluator) -> None:
     node.repeat = seen.key == key and seen.search == beam.search
     if node.repeat and beam.nodes[seen.node].left >= node.left:
         return
-    if over_limit(node.pieces) >= 0:
-        group, node.repeat = CROWDED, 1
-    else:
-        beam.values[index] = beam.values[seen.node] if node.repeat else evaluate(evaluator, node.pieces)
-        group = WON if node.pieces.cured == ALL_CURED else _group(evaluator.work.decks, node)
+    crowded = over_limit(node.pieces) >= 0
+    if node.repeat:
+        beam.values[index], beam.guessed[index] = beam.values[seen.node], beam.guessed[seen.node]
+    elif beam.narrow or not crowded:
+        _score(beam, evaluator, index)
+    node.repeat |= crowded
+    group = (
+        CROWDED if crowded else WON if node.pieces.cured == ALL_CURED else _group(evaluator.work.decks, node)
+    )
     beam.tags[index] = _GROUPS * node.left + group
     seen.key, seen.search, seen.node = key, beam.search, index
     beam.size += 1
@@ -143,6 +183,7 @@ def _try_options(beam: Beam, evaluator: Evaluator, parent: int) -> None:
         copy(node.pieces, before.pieces)
         move_pieces(node.pieces, decks, move)
         node.move, node.parent, node.left = move, parent, before.left - actions_used(move)
+        node.origin = before.origin if is_additive(before.pieces, node.pieces, move) else beam.size
         paid = DIRECT <= kind <= OPERATIONS_FLIGHT or kind > DISCARD
         node.spent = before.spent or paid or (kind == BUILD and decks.roles[decks.turn] != OPERATIONS_EXPERT)
         _admit(beam, evaluator)
@@ -150,33 +191,57 @@ def _try_options(beam: Beam, evaluator: Evaluator, parent: int) -> None:
 
 
 @compiled
+def _least_missed(beam: Beam, evaluator: Evaluator, pieces: Pieces, player: int, cards: int) -> int:
+    """The one of these cards that the player would miss least, as a set."""
+    cheapest, best = 0, -1e9
+    for card in members(cards):
+        copy(beam.trial, pieces)
+        beam.trial.hands[player] ^= 1 << card
+        value = evaluate(evaluator, beam.trial)
+        if value > best:
+            cheapest, best = 1 << card, value
+    return cheapest
+
+
+@compiled
 def _relieve_crowding(beam: Beam, evaluator: Evaluator) -> None:
-    """A forced discard is part of the move that caused it."""
+    """A forced discard is part of the move that caused it.
+
+    Only a correction leaves more than one to make. They would multiply, so all but the last are greedy.
+    """
     decks = evaluator.work.decks
     while beam.crowding < beam.size:
         if beam.tags[beam.crowding] % _GROUPS == CROWDED:
             pieces = beam.nodes[beam.crowding].pieces
             player = over_limit(pieces)
-            list_discards(beam.options, pieces, decks, player, ALL_CITIES)
-            if not beam.options.size:
-                list_discards(beam.options, pieces, decks, player, -1)
-            if has(pieces.hands[player], GOVERNMENT_GRANT):
+            known = pieces.hands[player] & ~decks.secret
+            cards = known & ALL_CITIES if known & ALL_CITIES else known
+            greedy = discards_due(pieces) > 1
+            if greedy:
+                cards = _least_missed(beam, evaluator, pieces, player, cards)
+            list_discards(beam.options, pieces, decks, player, cards)
+            if has(known, GOVERNMENT_GRANT) and not greedy:
                 list_grants(beam.options, pieces, decks, worth_visiting(pieces, decks))
             _try_options(beam, evaluator, beam.crowding)
         beam.crowding += 1
 
 
+@inlined
+def _competes(beam: Beam, index: int, left: int, groups: int) -> bool:
+    tag = beam.tags[index]
+    return (
+        tag // _GROUPS == left and has(groups, tag % _GROUPS) if left >= 0 else not beam.nodes[index].repeat
+    )
+
+
 @compiled
-def _rank(beam: Beam, left: int, groups: int, places: int) -> int:
-    """Puts the best nodes of a level's groups in `best`, and returns how many. Level -1 is all of them."""
+def _sort(beam: Beam, left: int, groups: int, places: int, guesses: bool) -> int:
     found = 0
     for index in range(beam.size):
-        tag, value = beam.tags[index], beam.values[index]
-        if left >= 0 and (tag // _GROUPS != left or not has(groups, tag % _GROUPS)):
-            continue
+        value = beam.values[index]
         if found == places and value <= beam.values[beam.best[found - 1]]:
             continue
-        if left < 0 and beam.nodes[index].repeat:
+        if not _competes(beam, index, left, groups) or (beam.guessed[index] and not guesses):
             continue
         found = min(found + 1, places)
         place = found - 1
@@ -188,16 +253,16 @@ def _rank(beam: Beam, left: int, groups: int, places: int) -> int:
 
 
 @compiled
-def _cheapest_fare(beam: Beam, evaluator: Evaluator, pieces: Pieces, fares: int) -> int:
-    """The card that the Operations Expert would miss least. It hardly depends on the destination."""
-    cheapest, best = 0, -1e9
-    for card in members(fares):
-        copy(beam.trial, pieces)
-        beam.trial.hands[evaluator.work.decks.turn] ^= 1 << card
-        value = evaluate(evaluator, beam.trial)
-        if value > best:
-            cheapest, best = 1 << card, value
-    return cheapest
+def _rank(beam: Beam, evaluator: Evaluator, left: int, groups: int, places: int) -> int:
+    """Puts the best nodes of a level's groups in `best`, and returns how many. Level -1 is all of them."""
+    found = _sort(beam, left, groups, places, True)
+    if not found or not beam.narrow:
+        return found
+    bar = beam.values[beam.best[found - 1]] - (_END_MARGIN if left < 0 else _LINE_MARGIN)
+    for index in range(beam.size):
+        if beam.guessed[index] and beam.values[index] >= bar and _competes(beam, index, left, groups):
+            beam.values[index], beam.guessed[index] = evaluate(evaluator, beam.nodes[index].pieces), 0
+    return _sort(beam, left, groups, places, False)
 
 
 @compiled
@@ -214,7 +279,7 @@ def _list_travel(beam: Beam, evaluator: Evaluator, node: Node, walked: bool) -> 
             list_move(out, JOIN, pawn, pieces.at[me], 0)
     fares = operations_fares(pieces, decks)
     if fares:
-        fare = _cheapest_fare(beam, evaluator, pieces, fares)
+        fare = _least_missed(beam, evaluator, pieces, me, fares)  # which hardly depends on the destination
         list_operations_flights(out, pieces, decks, fare, targets & ~pieces.stations & ~LINKS[pieces.at[me]])
 
 
@@ -230,7 +295,7 @@ def shields(pieces: Pieces, decks: Decks, player: int) -> bool:
 def _play_events(beam: Beam, evaluator: Evaluator, left: int, width: int) -> None:
     """Airlift and Government Grant, where they help this turn. Any other use can wait and lose nothing."""
     decks = evaluator.work.decks
-    for place in range(_rank(beam, left, 1 << WALKED | 1 << KEPT | 1 << SPENT, 1 + width // 4)):
+    for place in range(_rank(beam, evaluator, left, 1 << WALKED | 1 << KEPT | 1 << SPENT, 1 + width // 4)):
         pieces = beam.nodes[beam.best[place]].pieces
         if not playable_events(pieces, decks) & (1 << AIRLIFT | 1 << GOVERNMENT_GRANT):
             continue
@@ -257,35 +322,40 @@ def _expand(beam: Beam, evaluator: Evaluator, index: int) -> None:
     _try_options(beam, evaluator, index)
 
 
-@compiled
+@linked
 def search_turn(beam: Beam, evaluator: Evaluator, game: Game, width: int, ends: int) -> int:
     """Leaves the best `ends` ends of turn in `best`, and returns how many there are."""
     prepare(evaluator, game.decks, False)
     beam.search = (beam.search + 1) % (1 << 31)
-    beam.slot_mask = (SEEN_SLOTS if width > 4 else 1 << 13) - 1
+    beam.slot_mask = (SEEN_SLOTS if width > _NARROW else 1 << 13) - 1
+    beam.narrow = ends == 1 and width <= _NARROW
+    beam.estimates.search += 1
     beam.size = beam.crowding = beam.options.size = 0
     root = beam.nodes[0]
     copy(root.pieces, game.pieces)
-    root.move, root.left, root.spent = NO_MOVE, game.decks.actions_left, 0
+    root.move, root.left, root.spent, root.origin = NO_MOVE, game.decks.actions_left, 0, 0
     _admit(beam, evaluator)
     for left in range(game.decks.actions_left, -1, -1):
         _relieve_crowding(beam, evaluator)
         _play_events(beam, evaluator, left, width)
         for group in range(KEPT, EVENT + 1 if left else 0):
-            for place in range(_rank(beam, left, 1 << group, 1 + width // 2 if group == EVENT else width)):
+            for place in range(
+                _rank(beam, evaluator, left, 1 << group, 1 + width // 2 if group == EVENT else width)
+            ):
                 beam.tags[beam.best[place]] = _GROUPS * left + CHOSEN
         index = 0
         while left and index < beam.size:
             if beam.tags[index] // _GROUPS == left:
                 _expand(beam, evaluator, index)
             index += 1
-    return _rank(beam, -1, 0, ends)
+    return _rank(beam, evaluator, -1, 0, ends)
 
 
 @compiled
 def take_turn(beam: Beam, evaluator: Evaluator, game: Game, width: int) -> float:
     """Plays the actions left as well as the beam can, and returns the log-odds of winning."""
-    search_turn(beam, evaluator, game, width, 1)
+    if not search_turn(beam, evaluator, game, width, 1):  # a full hand has no card that may be named
+        beam.best[0], beam.values[0] = 0, evaluate(evaluator, game.pieces)
     copy(game.pieces, beam.nodes[beam.best[0]].pieces)
     game.decks.actions_left = 0
     return beam.values[beam.best[0]]

@@ -2,7 +2,8 @@
 
 from pandemic_search.kernel.features.evaluate import Evaluator, chance_of, evaluate, evaluate_game, prepare
 from pandemic_search.kernel.jit.bits import copy
-from pandemic_search.kernel.jit.compiler import Struct, compiled
+from pandemic_search.kernel.jit.compiler import compiled, linked
+from pandemic_search.kernel.jit.structs import Struct
 from pandemic_search.kernel.rules.board import (
     AIRLIFT,
     ALL_CITIES,
@@ -136,7 +137,7 @@ def _interrupt(scratch: Interrupts, evaluator: Evaluator, game: Game) -> None:
             resolve_forecast(game)
 
 
-@compiled
+@linked
 def reach_infection(scratch: Interrupts, evaluator: Evaluator, game: Game) -> None:
     """From a choice just made, on to the moment before the next infection card."""
     decks = game.decks

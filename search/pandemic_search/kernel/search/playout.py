@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pandemic_search.kernel.features.network import restart
 from pandemic_search.kernel.jit.bits import take_ticket
-from pandemic_search.kernel.jit.compiler import Int8, Struct, compiled, entry
+from pandemic_search.kernel.jit.compiler import compiled, entry
+from pandemic_search.kernel.jit.structs import Int8, Struct
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.chance import resolve_forecast
 from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game

@@ -3,8 +3,17 @@
 from typing import Annotated
 
 from pandemic_search.kernel.jit.bits import copy, count, members
-from pandemic_search.kernel.jit.compiler import Struct, compiled
-from pandemic_search.kernel.rules.board import AIRLIFT, ALL_CITIES, ALL_CURED, GOVERNMENT_GRANT
+from pandemic_search.kernel.jit.compiler import compiled
+from pandemic_search.kernel.jit.structs import Struct
+from pandemic_search.kernel.rules.board import (
+    AIRLIFT,
+    ALL_CITIES,
+    ALL_CURED,
+    DISPATCHER,
+    GOVERNMENT_GRANT,
+    PLANNER,
+    RESEARCHER,
+)
 from pandemic_search.kernel.rules.movegen import MoveList, list_piece_moves, playable_events
 from pandemic_search.kernel.rules.moves import TREAT, actions_used, kind_of, move_pieces
 from pandemic_search.kernel.rules.state import (
@@ -19,7 +28,8 @@ from pandemic_search.kernel.rules.state import (
 )
 from pandemic_search.kernel.search.beam import Beam
 
-MAX_LINE = 24
+MAX_LINE = 40  # five hands of twelve cards to cut down, with the actions and events
+UNFINISHED = -1
 _NEVER = 99
 
 
@@ -33,19 +43,41 @@ class Step(Struct):
 class WinSearch(Struct):
     steps: Annotated[list[Step], MAX_LINE + 1]
     line: Annotated[list[int], MAX_LINE]
+    actions: int  # the lines now being tried take at most so many. 0 before the search begins
+    depth: int  # -1 once they have all been tried
 
 
 @compiled
 def _fewest_actions(pieces: Pieces, decks: Decks) -> int:
-    """A lower bound: a cure for each colour, a hand-over for each card lacking, and a way to a station."""
-    me, size, actions = decks.turn, cure_size(decks, decks.turn), 0
+    """A lower bound on a win: the cures, the hand-overs, and the pawn moves that they force.
+
+    A card that is not the Researcher's changes hands in its own city, so each of the two pawns that is not
+    there must make a move that ends there. Only the Dispatcher and Airlift can move the giver.
+    """
+    me, size, events = decks.turn, cure_size(decks, decks.turn), playable_events(pieces, decks)
+    reusable = decks.roles[me] == PLANNER
+    events |= pieces.discarded_events << AIRLIFT if reusable else 0
+    may_fetch = has(events, AIRLIFT) or decks.roles[me] == DISPATCHER
+    no_move = one_move = two_moves = 0
+    for giver in range(decks.players):
+        hand = pieces.hands[giver] & ~decks.secret if giver != me else 0
+        mine, theirs = 1 << pieces.at[me], 1 << pieces.at[giver]
+        no_move |= hand if decks.roles[giver] == RESEARCHER else hand & mine & theirs
+        one_move |= hand & (mine | theirs if may_fetch else theirs)
+        two_moves |= hand if may_fetch else 0
+    actions = moves = 0
     for color in members(ALL_CURED ^ pieces.cured):
-        known = of_color(color) & ~decks.secret
-        if count(cards_held(pieces) & known) < size:
+        cards = of_color(color) & ~decks.secret
+        need = max(0, size - count(pieces.hands[me] & cards))
+        if count((no_move | one_move | two_moves) & cards) < need:
             return _NEVER
-        actions += 1 + max(0, size - count(pieces.hands[me] & known))
+        actions += 1 + need
+        moves += max(0, need - count(no_move & cards)) + max(0, need - count((no_move | one_move) & cards))
+    # The Contingency Planner's second Airlift takes an action to store, which is no better than a move.
+    moves -= has(playable_events(pieces, decks), AIRLIFT)
     free_ride = playable_events(pieces, decks) & (1 << AIRLIFT | 1 << GOVERNMENT_GRANT)
-    return actions + (actions > 0 and not free_ride and not has(pieces.stations, pieces.at[me]))
+    stranded = actions > 0 and not free_ride and not has(pieces.stations, pieces.at[me])
+    return actions + max(moves, int(stranded))
 
 
 @compiled
@@ -72,36 +104,39 @@ def _first_visit(beam: Beam, step: Step) -> bool:
 
 
 @compiled
-def _win_within(search: WinSearch, beam: Beam, game: Game, actions: int) -> int:
+def _begin(search: WinSearch, beam: Beam, game: Game, actions: int) -> None:
     beam.search = (beam.search + 1) % (1 << 31)
     copy(search.steps[0].pieces, game.pieces)
-    search.steps[0].left = actions
+    search.actions = search.steps[0].left = actions
+    search.depth = 0
     _open(search.steps[0], game.decks)
-    depth = 0
-    while depth >= 0:
-        step, after = search.steps[depth], search.steps[depth + 1]
+
+
+@compiled
+def search_win(search: WinSearch, beam: Beam, game: Game, tries: int) -> int:
+    """Leaves a win with the fewest actions in `line`, and returns its length, or 0 if there is none.
+
+    After so many tries it returns UNFINISHED, and the next call goes on from there.
+    """
+    for _ in range(tries):
+        if not search.actions or search.depth < 0:
+            actions = max(search.actions + 1, _fewest_actions(game.pieces, game.decks))
+            if actions > game.decks.actions_left:
+                return 0
+            _begin(search, beam, game, actions)
+        step, after = search.steps[search.depth], search.steps[search.depth + 1]
         if step.tried == step.options.size:
-            depth -= 1
+            search.depth -= 1
             continue
-        move = search.line[depth] = step.options.moves[step.tried]
+        move = search.line[search.depth] = step.options.moves[step.tried]
         step.tried += 1
         copy(after.pieces, step.pieces)
         move_pieces(after.pieces, game.decks, move)
         after.left = step.left - actions_used(move)
         if after.pieces.cured == ALL_CURED:
-            return depth + 1
+            return search.depth + 1
         hopeful = kind_of(move) != TREAT and _fewest_actions(after.pieces, game.decks) <= after.left
-        if hopeful and depth + 1 < MAX_LINE and _first_visit(beam, after):
+        if hopeful and search.depth + 1 < MAX_LINE and _first_visit(beam, after):
             _open(after, game.decks)
-            depth += 1
-    return 0
-
-
-@compiled
-def search_win(search: WinSearch, beam: Beam, game: Game) -> int:
-    """Leaves a win with the fewest actions in `line`. Returns its length, or 0 if there is none."""
-    for actions in range(max(1, _fewest_actions(game.pieces, game.decks)), game.decks.actions_left + 1):
-        length = _win_within(search, beam, game, actions)
-        if length:
-            return length
-    return 0
+            search.depth += 1
+    return UNFINISHED

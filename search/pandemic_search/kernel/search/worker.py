@@ -1,7 +1,7 @@
 """All the memory that one thread of search needs."""
 
 from pandemic_search.kernel.features.evaluate import Evaluator
-from pandemic_search.kernel.jit.compiler import Floats, Struct, allocate, fields
+from pandemic_search.kernel.jit.structs import Floats, Struct, allocate, fields
 from pandemic_search.kernel.rules.board import DRIVES
 from pandemic_search.kernel.rules.state import Game
 from pandemic_search.kernel.search.beam import Beam

@@ -1,0 +1,111 @@
+"""The candidates of one decision. Lines that come to the same thing are one candidate."""
+
+import math
+import random
+from collections.abc import Iterable
+from itertools import islice
+
+from pandemic_data.model.board import HAND_LIMIT
+from pandemic_data.model.position import Phase, Position, Result
+from pandemic_search.advice import Budget
+from pandemic_search.expectimax import candidates
+from pandemic_search.expectimax.allowance import POSITIONS_A_SECOND, Allowance
+from pandemic_search.expectimax.candidates import Candidate, Line, gather, position_after
+from pandemic_search.expectimax.hidden_hands import GUESSES, guess_hands, guessed_game, has_hidden_cards
+from pandemic_search.expectimax.thread_pool import ThreadPool
+from pandemic_search.kernel.jit.structs import Structs
+from pandemic_search.kernel.rules.state import Game
+from pandemic_search.kernel.search.beam import MAX_WIDTH
+
+# These, and the formulas for the beam's width and the field's size, were just chosen.
+_MOST_PLACES = 24
+_WIDEST = 64  # unless the beam is the whole search
+_BEAM_GUESSES = 3  # guesses at hidden hands that get a beam of their own
+_ROUTE_SHARE, _ROUTE_SECONDS = 0.2, 0.1  # routes get this share of a budget of at least these seconds
+_MOST_ROUTE_SECONDS = 0.14
+
+
+class Field:
+    def __init__(
+        self, pool: ThreadPool, position: Position, budget: Budget, allowance: Allowance, plans: int
+    ) -> None:
+        self._pool, self._position, self._budget, self._allowance = pool, position, budget, allowance
+        self._places: dict[bytes, int] = {}
+        self.candidates: list[Candidate] = []
+        self.worlds = GUESSES if has_hidden_cards(position) else 1
+        self.win: int | None = None  # the place of a line that wins the game
+        self.routed: set[int] = set()
+
+        places = max(plans, min(round(allowance.size**0.25), _MOST_PLACES))
+        if position.phase is Phase.FORECAST:
+            guess = guess_hands(position, random.Random(0))
+            self._enter_best(candidates.forecast_orders(pool, guess), places)
+        elif position.phase is Phase.ACTIONS:
+            self._enter_turns(places)
+        else:
+            self._enter_best(candidates.free_moves(pool, self._guess(position)), places)
+        if not self.candidates:
+            # Only cards that the table was not shown could be discarded.
+            self.enter(())
+
+    def enter(self, line: Line) -> int:
+        """Returns the line's place in the field."""
+        after = position_after(self._position, line)
+        if after.result is Result.WON and self.win is not None:
+            return self.win
+        return self._enter(Candidate(line, self._guess(after)))
+
+    def games(self) -> Structs:
+        """Each candidate's position in each guess at the hidden hands."""
+        if self.worlds == 1:
+            return gather([candidate.game for candidate in self.candidates])
+        afters = [position_after(self._position, candidate.moves) for candidate in self.candidates]
+        seed, worlds = self._budget.seed, range(self.worlds)
+        return gather(
+            [guessed_game(after, seed, world, secret=False) for after in afters for world in worlds]
+        )
+
+    def _guess(self, position: Position, world: int = 0) -> Game:
+        return guessed_game(position, self._budget.seed, world)
+
+    def _enter(self, candidate: Candidate) -> int:
+        place = self._places.setdefault(candidate.substance, len(self.candidates))
+        if place == len(self.candidates):
+            self.candidates.append(candidate)
+        return place
+
+    def _enter_best(self, ranked: Iterable[Candidate], places: int) -> None:
+        for candidate in islice(ranked, places):
+            if self.worlds == 1:
+                self._enter(candidate)
+            else:
+                self.enter(candidate.moves)
+
+    def _enter_win(self, game: Game) -> None:
+        """With legal hands the search for a win is short, and only a stop cuts it off."""
+        allowance = self._allowance
+        legal = sum(max(0, len(player.hand) - HAND_LIMIT) for player in self._position.players) <= 1
+        for tries, line in candidates.winning_line(self._pool, game):
+            if line:
+                self.win = self.enter(line)
+            if allowance.stopped or (not legal and (tries > allowance.size or allowance.spent)):
+                break
+
+    def _enter_turns(self, places: int) -> None:
+        allowance, game = self._allowance, self._guess(self._position)
+        self._enter_win(game)
+        alone, beams = self._budget.depth == 0, min(self.worlds, _BEAM_GUESSES)
+        width = allowance.size / 150 if alone else math.sqrt(allowance.size) / 12
+        width = max(1, min(round(width / beams), MAX_WIDTH if alone else _WIDEST))
+        for world in range(beams):
+            if world and allowance.spent:
+                break
+            guess = self._guess(self._position, world) if world else game
+            ends = candidates.ends_of_turn(self._pool, guess, 1 if allowance.spent else width, places)
+            self._enter_best(ends, places)
+        ample = allowance.size >= _ROUTE_SECONDS * POSITIONS_A_SECOND and not allowance.spent
+        if self._budget.routes and self.win is None and ample:
+            from pandemic_search.routes.planner import first_turns
+
+            seconds = allowance.seconds and min(_ROUTE_SHARE * allowance.seconds, _MOST_ROUTE_SECONDS)
+            self.routed = set(map(self.enter, first_turns(self._position, seconds)))

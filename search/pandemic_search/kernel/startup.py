@@ -1,0 +1,66 @@
+"""Loads the whole kernel. The first launch compiles the features here, and the rest in a second process."""
+
+import inspect
+import os
+import subprocess
+import sys
+
+from pandemic_search.kernel import entrypoints
+from pandemic_search.kernel.features import evaluate
+from pandemic_search.kernel.jit import cache
+from pandemic_search.kernel.jit.builder import Builder
+from pandemic_search.kernel.jit.compiler import LINKED, current_builder, load, with_builder
+from pandemic_search.kernel.search import bandit, playout
+
+_ENTRIES = (
+    entrypoints.find_ends,
+    entrypoints.branch,
+    entrypoints.evaluate_games,
+    entrypoints.run_script,
+    bandit.run_rounds,
+    playout.play_out,
+)
+_SELF_CONTAINED = (entrypoints.find_win, bandit.update)  # they call no linked routine
+_FEATURES = [routine for routine in LINKED if routine.__module__ == evaluate.__name__]
+
+
+def _start_helper() -> "subprocess.Popen[bytes] | None":
+    """What the helper compiles reaches this process through the cache. If it fails, nothing is lost."""
+    if cache.is_compiled() or (os.cpu_count() or 1) < 2 or not cache.is_writable(cache.cache_folder()):
+        return None
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    quiet = subprocess.DEVNULL
+    try:
+        command = [sys.executable, "-P", "-m", __name__]
+        return subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment)
+    except OSError:
+        return None
+
+
+def _load_all(builder: Builder) -> None:
+    helper = _start_helper() if builder.links else None
+    if helper:
+        try:
+            for routine in _FEATURES:
+                builder.link(routine)
+            for entry in _SELF_CONTAINED:
+                builder.entry(inspect.unwrap(entry))
+            helper.wait()
+        finally:
+            helper.kill()
+            helper.wait()
+    for entry in (*_ENTRIES, *_SELF_CONTAINED):
+        load(builder, inspect.unwrap(entry))
+    if not cache.is_compiled():
+        cache.mark_compiled(builder.folders)
+
+
+def load_kernel() -> None:
+    with_builder(_load_all)
+
+
+if __name__ == "__main__":
+    for feature_routine in _FEATURES:
+        current_builder().link(feature_routine, stub=True)
+    for entry_point in _ENTRIES:
+        load(current_builder(), inspect.unwrap(entry_point))
