@@ -41,7 +41,9 @@ def risk(file: File, as_json: Json = False, names: NamesFile = None) -> None:
     """The exact odds until the next player acts."""
     now = files.position_of(_open(file, names)[0])
     if as_json:
-        _print_json(api.risk_json(now))
+        from pandemic_advisor.json_output.risk import risk_json
+
+        _print_json(risk_json(now))
     else:
         from pandemic_advisor.terminal.views.risk import risk_view
 
@@ -60,6 +62,7 @@ def advise(
     names: NamesFile = None,
 ) -> None:
     """Rank the plans for the choice at hand."""
+    from pandemic_advisor.json_output.advice import advice_json
     from pandemic_advisor.session.settings import load_settings
 
     now = files.decision_of(_open(file, names)[0])
@@ -69,7 +72,7 @@ def advise(
     if rules.has_choice(now) and (notice := adviser.waiting()):
         print(notice, file=sys.stderr)
     if as_json:
-        _print_json(api.advice_json(adviser.consult(now)))
+        _print_json(advice_json(adviser.consult(now)))
     else:
         from pandemic_advisor.terminal.views.screen import Screen
 

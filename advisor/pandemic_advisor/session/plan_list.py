@@ -97,7 +97,7 @@ class PlanList:
             return idea if idea in (0, 1) else min(max(idea + now - then, 0.0), 1.0)
 
         plan = replace(
-            plan, win=moved(plan.win, first.win, shown.plan.win), margin=plan.margin + first.margin
+            plan, win=moved(plan.win, first.win, shown.plan.win), margin=max(plan.margin, first.margin)
         )
         if plan.table_win is not None:
             plan = replace(plan, table_win=moved(plan.table_win, first.chance, shown.chance))

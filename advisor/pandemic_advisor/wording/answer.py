@@ -68,11 +68,13 @@ class Answer:
         """What has changed since the last turn, and what comes next."""
         notes = []
         if self.changes:
-            notes.append(plans.change_words(self.changes, self.best.option, self.position))
+            notes.append(plans.change_words(self.changes[0], self.best.option, self.position))
         if then := self.after_shuffle:
             moves = moves_words(then.moves, self.position) if then.moves else "play no event"
-            notes.append(f"After 1 and the shuffle: {moves}.")
-        if {step.deed.goal for step in self.steps} - {said.deed.goal for said in self.best.promises}:
+            notes.append(f"After plan 1 and the shuffle: {moves}.")
+        said = {promise.deed.goal for promise in self.best.promises}
+        said.update(change.promise.goal for change in self.changes[:1])
+        if any(step.deed.goal not in said for step in self.steps):
             notes.append(plans.steps_words(self.steps, self.position))
         return tuple(notes)
 

@@ -60,6 +60,7 @@ def gain_words(d: Difference, position: Position) -> str:
     """Goes on from "This plan ..."."""
     what = name(d.what, position) if isinstance(d.what, Color | City | Event) else ""
     about = "about " if position.doubts else ""
+    due = " before its card comes up" * d.due
     match d.kind:
         case Kind.WIN:
             return "finds the last cure and wins the game"
@@ -84,9 +85,11 @@ def gain_words(d: Difference, position: Position) -> str:
         case Kind.ERADICATION:
             return f"eradicates {what}"
         case Kind.TREAT if d.ours:
-            return f"takes {what} from {d.before} cubes to {int(d.ours)}"
+            return f"takes {what} from {d.before} cubes to {int(d.ours)}{due}"
         case Kind.TREAT:
-            return f"clears {what} ({counted(d.before, 'cube')})"
+            return f"clears {what} ({counted(d.before, 'cube')}){due}"
+        case Kind.SUPPLY:
+            return f"brings the low supply of {what} cubes up to {int(d.ours)}"
         case Kind.SHIELD:
             return f"shields {what} ({counted(int(d.ours), 'cube')})"
         case Kind.STATION:
@@ -96,7 +99,7 @@ def gain_words(d: Difference, position: Position) -> str:
         case Kind.CARD if d.hand:
             return f"keeps {what} for the {name(d.hand.color, position)} cure"
         case Kind.CARD if isinstance(d.what, Color):
-            return f"spends only {what}, which is cured"
+            return f"spends only a spare {what} card"
         case Kind.CARD:
             return f"keeps {what} for a flight"
         case Kind.PLACE if d.player is not None:
@@ -119,7 +122,8 @@ def _trick_words(d: Difference, what: str, position: Position) -> str:
             return "lets you order the next six infection cards"
         case m.Store():
             return f"wins back {what}"
-    return f"holds {what} back for {counted(int(d.ours), 'turn')}"
+    cubes = f" ({counted(d.before, 'cube')})" if d.before else ""
+    return f"holds {what}{cubes} back for longer"
 
 
 def cost_words(d: Difference, position: Position) -> str | None:
@@ -154,7 +158,9 @@ def cost_words(d: Difference, position: Position) -> str | None:
         case Kind.ERADICATION:
             return f"does not eradicate {what}"
         case Kind.TREAT:
-            return f"leaves {counted(int(d.theirs), 'cube')} in {what}"
+            return f"leaves {counted(int(d.theirs), 'cube')} in {what}" + " with its card due" * d.due
+        case Kind.SUPPLY:
+            return f"leaves only {counted(int(d.theirs), f'{what} cube')} in the supply"
         case Kind.SHIELD:
             return f"leaves {what} unshielded"
         case Kind.STATION if not d.theirs:

@@ -9,10 +9,11 @@ from pandemic_advisor.wording.styled import QUIET, Group, Hanging, Shown, keyed
 from pandemic_advisor.wording.text import counted, listed, percent, sentence
 from pandemic_data import rules
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.model.board import COLORS, MAX_OUTBREAKS, NEIGHBORS, City
+from pandemic_data.model.board import COLORS, MAX_CUBES, MAX_OUTBREAKS, NEIGHBORS, City
 from pandemic_data.model.position import Phase, Position
 from pandemic_search import explain
 from pandemic_search.routes import cure_odds
+from pandemic_search.routes.travel import roads
 
 LOW_SUPPLY = 7  # one epidemic and its outbreak can take as many
 LIKELY, WORRYING = 0.5, 0.05
@@ -57,7 +58,7 @@ def _threats(position: Position) -> Iterator[str]:
         yield f"{_state(position, city)} may break out before the next turn: {chance}."
     if not worst:
         yield "No city can break out before the next turn."
-    full = explain.full_cities(position)
+    full = [(city, color) for city, color, count in position.cubes.items() if count == MAX_CUBES]
     for city, color in full:
         chained = [other for other in NEIGHBORS[city] if (other, color) in full]
         if city in worst[:1] and chained:
@@ -93,8 +94,10 @@ def _goals(position: Position) -> Iterator[str]:
             yield f"{color}: no hand has a start."
         elif not hand.missing:
             words = f"{color}: {holder} has the cards"
-            if station := explain.nearest_station(position, hand.player):
-                words += f", and is {distance_words(station.steps)} {name(station.city, position)}'s station"
+            if position.stations:
+                way, city = roads(position.stations), position.players[hand.player].city
+                station = name(way.nearest_station(city), position)
+                words += f", and is {distance_words(way.to_station[city])} {station}'s station"
             yield words + "."
         else:
             others = [explain.collection(position, hand.color, i) for i in range(len(position.players))]

@@ -1,5 +1,6 @@
 """The words around a list of plans: the moves, the heading, whose odds they are, and what comes next."""
 
+import re
 from collections.abc import Sequence
 
 from pandemic_advisor.wording.differences import deed_words, goal_words, when
@@ -10,7 +11,7 @@ from pandemic_data.model.board import COLOR_OF, City, color_of
 from pandemic_data.model.moves import Cure, Move, Take
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.coaching.comparison import Option
-from pandemic_search.coaching.continuation import Act, Expectation
+from pandemic_search.coaching.continuation import Act, Deed, Expectation
 from pandemic_search.coaching.next_steps import Change
 from pandemic_search.explain import played
 from pandemic_search.levels import HIGHEST, LOWEST, NAMED
@@ -21,6 +22,7 @@ _HEADINGS = {
     Phase.INFECT: "Before the next infection card:",
     Phase.FORECAST: "The Forecast:",
 }
+_LONG_ROLES = re.compile("the (Quarantine|Operations|Contingency) (?=Specialist|Expert|Planner)")
 _TABLES = {
     NAMED["beginner"]: "a table of beginners",
     NAMED["ordinary"]: "an ordinary table",
@@ -44,6 +46,10 @@ def plan_words(moves: Sequence[Move], position: Position) -> str:
     for take in (move for move in moves if isinstance(move, Take)):  # only one hand can hold the card
         words = words.replace(move_words(take, position), f"take {name(take.card, position)}")
     return sentence(words) + (", pass" if unspent else "")
+
+
+def with_short_roles(words: str) -> str:
+    return _LONG_ROLES.sub("the ", words)
 
 
 def heading(position: Position) -> str:
@@ -72,20 +78,24 @@ def odds_words(level: int | None, close: Sequence[int]) -> str:
 
 
 def steps_words(steps: Sequence[Expectation], position: Position) -> str:
-    """As in "Next: the Medic takes Cairo from the Scientist and cures black on turn 9."."""
+    """As in "After plan 1: the Medic takes Cairo from the Scientist and cures black on turn 9."."""
     parts: list[str] = []
     for before, step, after in zip((None, *steps), steps, (*steps[1:], None), strict=False):
         if not step.on_the_turn:
-            parts.append(f"{goal_words(*step.deed.goal, position)} {when(step, position)}")
+            fate = "is cured" if step.deed.act is Act.CURE else "changes hands"
+            parts.append(f"{name(step.deed.what, position)} {fate} {when(step, position)}")
             continue
         words = deed_words(step, position, "s") + (
             "" if _one_turn(step, after) else f" {when(step, position)}"
         )
-        if _one_turn(before, step):
+        if before and _one_turn(before, step) and _one_way(before.deed, step.deed):
+            first = name(before.deed.what, position)
+            parts[-1] = f"{who(position, step.deed.player)} {words.replace(' ', f' {first} and ', 1)}"
+        elif _one_turn(before, step):
             parts[-1] += f" and {words}"
         else:
             parts.append(f"{who(position, step.deed.player)} {words}")
-    return f"After 1: {'; '.join(parts)}."
+    return f"After plan 1: {'; '.join(parts)}."
 
 
 def _one_turn(first: Expectation | None, second: Expectation | None) -> bool:
@@ -94,9 +104,11 @@ def _one_turn(first: Expectation | None, second: Expectation | None) -> bool:
     )
 
 
-def change_words(changes: Sequence[Change], best: Option, position: Position) -> str:
-    """Tells of the change that matters most: a cure before a hand-over."""
-    change = max(changes, key=lambda change: change.promise.goal[0] is Act.CURE)
+def _one_way(first: Deed, second: Deed) -> bool:
+    return (first.act, first.giver, first.taker) == (second.act, second.giver, second.taker)
+
+
+def change_words(change: Change, best: Option, position: Position) -> str:
     act, what = change.promise.goal
     if change.now:
         fate = f"now comes {when(change.now, position)}"

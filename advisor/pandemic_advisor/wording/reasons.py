@@ -1,20 +1,32 @@
 """Why one line and not another: the weightiest differences, in a sentence."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from pandemic_advisor.wording.claims import WORTH_SAYING, Topic, claims, reason  # noqa: F401
 from pandemic_advisor.wording.differences import cost_words, gain_words
 from pandemic_advisor.wording.names import name
-from pandemic_advisor.wording.text import moves_words, sentence
-from pandemic_data.model.board import COLOR_OF, City
+from pandemic_advisor.wording.text import moves_words, percent, sentence
+from pandemic_data.model.board import COLOR_OF, City, Event, color_of
 from pandemic_data.model.position import Phase, Position, Result
-from pandemic_search.coaching.comparison import SLIGHT, Comparison, Difference, Kind, Option, advantages
-from pandemic_search.coaching.continuation import Act, Expectation, Goal
+from pandemic_search.coaching.comparison import (
+    SLIGHT,
+    Comparison,
+    Difference,
+    Kind,
+    Option,
+    advantages,
+    options,
+)
+from pandemic_search.coaching.continuation import Expectation, Goal
 from pandemic_search.coaching.lines import achieves
 from pandemic_search.coaching.shortlist import Shortlist
 
 LONGEST = 120  # two lines beside the figures on an 80-column screen
+_CUBES_LEFT = re.compile(r"leaves \d cubes? in .*")
+_TOO_RISKY_TO_WAIT = 0.2
+_A_PURPOSE = 2.5
 _WORTH_ADMITTING = 5.0  # the least weight of a cost that the best plan's reason owns up to
 
 
@@ -37,29 +49,64 @@ def why_worse(comparison: Comparison) -> str:
 
 def reasons(position: Position, listed: Shortlist) -> list[Reason]:
     """One for each plan, no two alike. The first is set against the rest, and each of those against it."""
-    found: list[Reason] = []
-    for option in listed.options:
-        best, rivals = listed.options[0], [other for other in listed.options if other is not option]
-        gains, costs = _over_all(option, rivals), _costs(option, best, rivals)
-        lead = ""
+    best, *others = listed.options
+    found = [_for_the_best(position, best, others, listed.obvious)]
+    for option in others:
+        costs = list(advantages(best, option))
         if passed := _passed_over(position, option, listed.obvious):
-            goal, obvious = passed
-            if option is best:
-                lead = f"{sentence(name(goal[1], position))} can wait: this "
-                gains = _over_all(option, [obvious, *(rival for rival in rivals if rival is not obvious)])
-                costs = [cost for cost in costs if cost.what != goal[1]]
-            elif achieves(position, best.moves, goal):
-                costs.sort(key=lambda cost: cost.what != goal[1])
-            else:
-                gains = [gain for gain in gains if gain.what != goal[1]]
-        told = _reason(position, gains, costs, lead) if rivals or gains else _alone(position, option)
-        twins = [
-            other for other, said in zip(listed.options, found, strict=False) if said.words == told.words
-        ]
-        if twins:
-            told = _told_apart(position, told, option, twins[0], listed.options.index(twins[0]) + 1)
-        found.append(told)
+            costs.sort(key=lambda cost: cost.what != passed[1])
+        gains = _over_all(option, [other for other in listed.options if other is not option])
+        reason = _reason(position, gains, costs)
+        if twin := next((i for i, said in enumerate(found, 1) if said.words == reason.words), None):
+            reason = _told_apart(position, reason, option, listed.options[twin - 1], twin)
+        found.append(reason)
     return found
+
+
+def _for_the_best(
+    position: Position, best: Option, rivals: list[Option], obvious: dict[Goal, Option]
+) -> Reason:
+    costs = [d for rival in rivals[:1] for d in advantages(rival, best) if d.weight >= _WORTH_ADMITTING]
+    if goal := _passed_over(position, best, obvious):
+        gains = _over_all(best, [obvious[goal], *(rival for rival in rivals if rival is not obvious[goal])])
+        lead = _can_wait(position, best, goal)
+        reason = _reason(position, gains, [cost for cost in costs if cost.what != goal[1]], lead.words)
+        return Reason(reason.words, lead.promises + reason.promises)
+    if not rivals:
+        return _alone(position, best)
+    gains = _over_all(best, rivals)
+    if len([gain for gain in telling(gains) if gain.weight >= SLIGHT]) < 2 and not costs:
+        # With so little between the two, it helps to hear what both are for.
+        topics = {gain.what for gain in gains}
+        shared = {purpose.topic for purpose in _purposes(position, rivals[0])}
+        for purpose in _purposes(position, best):
+            needed = gains and (gains[0].weight < 2 * SLIGHT or purpose.kind is Kind.CURE)
+            if needed and purpose.topic in shared and purpose.what not in topics:
+                lead_in = f"Like plan 2, it {gain_words(purpose, position)}; it also "
+                reason = _reason(position, gains[:1], [], lead_in)
+                return reason if len(reason.words) <= LONGEST else _reason(position, gains, [])
+    return _reason(position, gains, costs)
+
+
+def _purposes(position: Position, option: Option) -> list[Difference]:
+    """What a line does that passing would not."""
+    if position.phase is not Phase.ACTIONS or position.over_limit:
+        return []
+    (passing,) = options(position, [()], None)
+    found = advantages(replace(option, play=passing.play), passing)
+    return [purpose for purpose in found if purpose.weight >= _A_PURPOSE]
+
+
+def _can_wait(position: Position, option: Option, goal: Goal) -> Reason:
+    what, risk = sentence(name(goal[1], position)), option.facts.risk_after
+    if isinstance(goal[1], City):
+        chance = risk.cities.get(goal[1], 0) if risk else 0
+        if chance >= _TOO_RISKY_TO_WAIT:
+            return Reason(f"{what} is left at risk ({percent(chance)}): instead this ")
+        return Reason(f"{what} can wait ({percent(chance)} risk this turn): this ")
+    if later := option.play.expectation(goal):
+        return Reason(f"{what} can wait until turn {position.turn_number + later.within}: this ", (later,))
+    return Reason(f"{what} can wait: this ")
 
 
 def telling(differences: Iterable[Difference]) -> list[Difference]:
@@ -75,10 +122,12 @@ def _implies(first: Difference, second: Difference) -> bool:
     kinds = {first.kind, second.kind}
     if kinds <= {Kind.SURVIVAL, Kind.RISK, Kind.OUTBREAKS, Kind.ENDING} and second.what is None:
         return True
+    if Kind.RISK in kinds and Event.ONE_QUIET_NIGHT in (first.what, second.what) and Kind.TRICK in kinds:
+        return True
     if kinds <= {Kind.RISK, Kind.TREAT, Kind.SHIELD, Kind.PLACE} or kinds <= {Kind.CURE, Kind.HANDOVER}:
         return first.what == second.what
     if second.kind is Kind.CARD and isinstance(second.what, City):
-        return first.kind in (Kind.CURE, Kind.POSSIBLE) and first.what is COLOR_OF[second.what]
+        return first.kind in (Kind.CURE, Kind.POSSIBLE, Kind.HANDOVER) and first.what is COLOR_OF[second.what]
     return first.topic == second.topic
 
 
@@ -92,22 +141,11 @@ def _over_all(option: Option, rivals: Sequence[Option]) -> list[Difference]:
     return ranked or [gain for gains in others for gain in gains]
 
 
-def _costs(option: Option, best: Option, rivals: Sequence[Option]) -> list[Difference]:
-    if option is not best:
-        return list(advantages(best, option))
-    return [
-        cost for rival in rivals[:1] for cost in advantages(rival, best) if cost.weight >= _WORTH_ADMITTING
-    ]
-
-
-def _passed_over(
-    position: Position, option: Option, obvious: dict[Goal, Option]
-) -> tuple[Goal, Option] | None:
-    for goal, line in obvious.items():
-        after = option.facts.after
-        shielded = isinstance(goal[1], City) and goal[1] in after.shielded(COLOR_OF[goal[1]])
-        if not achieves(position, option.moves, goal) and not (goal[0] is Act.TREAT and shielded):
-            return goal, line
+def _passed_over(position: Position, option: Option, obvious: Iterable[Goal]) -> Goal | None:
+    for goal in obvious:
+        shielded = isinstance(goal[1], City) and goal[1] in option.facts.after.shielded(COLOR_OF[goal[1]])
+        if not (achieves(position, option.moves, goal) or shielded):
+            return goal
     return None
 
 
@@ -115,11 +153,16 @@ def _reason(
     position: Position, gains: Sequence[Difference], costs: Sequence[Difference], lead: str = ""
 ) -> Reason:
     gains = [gain for i, gain in enumerate(telling(gains)) if not i or gain.weight >= SLIGHT][:2]
+    gains.sort(key=lambda gain: gain.kind is Kind.PLACE)  # where a pawn ends is told last
     costs = [cost for cost in telling(costs) if cost_words(cost, position)]
+    if gains and gains[0].kind is Kind.PLACE:
+        costs.sort(key=lambda cost: cost.kind is Kind.PLACE)
     costs = [cost for i, cost in enumerate(costs) if not i or cost.weight >= 2 * SLIGHT][:2]
     for good, bad in _choices(gains, costs):
         pros = _both([gain_words(gain, position) for gain in good])
         cons = _both([cost_words(cost, position) or "" for cost in bad])
+        if lead and not pros:
+            pros = "comes out better in the search, for nothing that shows within a round"
         words = f"{lead}{pros}, but {cons}" if pros and cons else f"{lead}{pros}" if pros else cons
         if len(words) < LONGEST:
             break
@@ -141,7 +184,8 @@ def _both(parts: Sequence[str]) -> str:
     """Joins two verb phrases, and says a shared verb once: "clears Lima and Cairo"."""
     if len(parts) == 2:
         (verb, _), (other, rest) = (part.split(" ", 1) for part in parts)
-        if verb == other and verb in ("clears", "saves", "shields", "spends"):
+        alike = verb in ("clears", "takes", "saves", "shields") or all(map(_CUBES_LEFT.fullmatch, parts))
+        if verb == other and alike and "card" not in parts[0]:
             return f"{parts[0]} and {rest}"
     return " and ".join(parts)
 
@@ -149,8 +193,11 @@ def _both(parts: Sequence[str]) -> str:
 def _alone(position: Position, option: Option) -> Reason:
     if option.facts.after.result is Result.WON:
         return _reason(position, [Difference(Kind.WIN, 0)], [])
-    acting = position.phase is Phase.ACTIONS and position.actions_left
-    return Reason("Every other good turn is much the same." if acting else "Nothing else is worth weighing.")
+    if purposes := _purposes(position, option):
+        return _reason(position, purposes, [])
+    if option.facts.spent and all(color_of(card) in position.cured for card in option.facts.spent):
+        return Reason("A card of a cured colour is the least loss.")
+    return Reason("Every other choice is much the same, or worse.")
 
 
 def _told_apart(position: Position, told: Reason, option: Option, twin: Option, number: int) -> Reason:

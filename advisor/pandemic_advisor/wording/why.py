@@ -72,8 +72,7 @@ def side_by_side(
 
 def verdict(line: Row, rival: Row) -> str:
     ahead, behind = sorted((line, rival), key=lambda row: (row.gap, row.number))
-    # Each margin is that of a gap to plan 1, so their sum bounds the margin between any two.
-    gap, margin = behind.gap - ahead.gap, line.plan.margin + rival.plan.margin
+    gap, margin = behind.gap - ahead.gap, max(line.plan.margin, rival.plan.margin)
     if within_margin(gap, margin):
         return f"Plans {ahead.number} and {behind.number} are too close to call."
     return (

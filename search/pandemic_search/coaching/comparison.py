@@ -14,6 +14,7 @@ from pandemic_search.advice import Budget
 from pandemic_search.coaching.continuation import Act, Continuation, Expectation, Goal
 from pandemic_search.coaching.lines import Idea, Line, idea_of
 from pandemic_search.explain import Collection, Effects, collection, effects
+from pandemic_search.risk.deck import deck_report
 from pandemic_search.routes.cure_odds import spoiled_cures
 from pandemic_search.routes.travel import roads
 
@@ -21,6 +22,8 @@ COMPARE_SECONDS = 0.1
 LESS_LOSS, LESS_RISK = 0.015, 0.04  # smaller differences in the exact risks go unsaid
 MORE_OFTEN = 0.3  # the lead in sampled games by which a thing counts as coming sooner
 FEWER_OUTBREAKS = 0.25
+DUE = 0.6  # an infection card that is this likely to be flipped within the round
+SHORT_SUPPLY = 7  # one epidemic and its outbreak can take as many cubes
 SLIGHT = 1.0  # a difference that weighs less is told only for want of any other
 
 
@@ -34,6 +37,7 @@ class Kind(StrEnum):
     RISK = "risk"  # less chance of an outbreak this turn
     OUTBREAKS = "outbreaks"  # fewer over the coming round
     ERADICATION = "eradication"
+    SUPPLY = "supply"  # more cubes are left of a colour that is running out
     TREAT = "treat"
     SHIELD = "shield"
     STATION = "station"
@@ -53,6 +57,7 @@ class Difference:
     ours: float = 0.0  # a chance, or a count of cubes, moves or outbreaks
     theirs: float = 0.0
     before: int = 0  # the cubes that a treated city had
+    due: bool = False  # that city's card is due, and no city that the other line treats instead
     player: int | None = None
     stays: bool = False  # that player's pawn ends where it began
     hand: Collection | None = None
@@ -128,7 +133,18 @@ def advantages(a: Option, b: Option) -> tuple[Difference, ...]:
     found += (
         Difference(Kind.STATION, 3, city, theirs=built) for city in a.facts.built if city not in b.facts.built
     )
+    found = [_unless_moot(difference, a, b) for difference in found]
     return tuple(sorted(found, key=lambda difference: -difference.weight))
+
+
+def _unless_moot(difference: Difference, a: Option, b: Option) -> Difference:
+    """Cards and hand-overs count for little towards a cure that comes as soon without them."""
+    color = difference.hand.color if difference.hand else difference.what
+    if difference.kind in (Kind.CARD, Kind.HANDOVER) and isinstance(color, Color):
+        ours, theirs = (line.play.expectation((Act.CURE, color)) for line in (a, b))
+        if ours and theirs and theirs.within <= ours.within:
+            return replace(difference, weight=difference.weight / 4)
+    return difference
 
 
 def _sooner(a: Option, b: Option, goal: Goal) -> Expectation | None:
@@ -190,11 +206,24 @@ def _cubes(a: Option, b: Option) -> Iterator[Difference]:
     for color in a.facts.eradicated:
         if color not in b.facts.eradicated:
             yield Difference(Kind.ERADICATION, 9, color)
+    report = deck_report(a.facts.before)
+    flips = {
+        card.city: layer.this_round for layer in (*report.layers, report.discards) for card in layer.cards
+    }
+    theirs_due = any(flips.get(city, 0) >= DUE - 0.2 for city in b.idea.treated - a.idea.treated)
     for cubes in a.facts.treated:
-        left = theirs.cubes[cubes.city, cubes.color]
+        left, flip = theirs.cubes[cubes.city, cubes.color], flips.get(cubes.city, 0)
         if left > cubes.after and cubes.color not in set(a.facts.eradicated) - set(b.facts.eradicated):
-            weight = 0.7 + 0.5 * left + 0.4 * (left - cubes.after) + 1.5 * (left == MAX_CUBES)
-            yield Difference(Kind.TREAT, weight, cubes.city, cubes.after, left, cubes.before)
+            weight = (0.7 + 0.5 * left + 0.4 * (left - cubes.after) + 1.5 * (left == MAX_CUBES)) * (
+                0.8 + flip / 2
+            )
+            due = flip >= DUE and not theirs_due and left > 1 and cubes.color is COLOR_OF[cubes.city]
+            yield Difference(Kind.TREAT, weight, cubes.city, cubes.after, left, cubes.before, due)
+    for color in COLORS:
+        if theirs.supply(color) <= SHORT_SUPPLY and ours.supply(color) >= theirs.supply(color) + 2:
+            yield Difference(
+                Kind.SUPPLY, 9 - theirs.supply(color) / 2, color, ours.supply(color), theirs.supply(color)
+            )
     for city, color, count in ours.cubes.items():
         if count >= 2 and city in ours.shielded(color) - theirs.shielded(color):
             yield Difference(Kind.SHIELD, count - 0.5, city, count)
@@ -222,7 +251,7 @@ def _endings(a: Option, b: Option) -> Iterator[Difference]:
 def _clear_gap(ours: Sequence[int], theirs: Sequence[int]) -> float:
     """By how much ours are less on average, or 0 if sampling could account for it."""
     gaps = [their - our for our, their in zip(ours, theirs, strict=False)]
-    return fmean(gaps) if gaps and fmean(gaps) > 2 * pstdev(gaps) / sqrt(len(gaps)) else 0.0
+    return fmean(gaps) if gaps and fmean(gaps) > 2.5 * pstdev(gaps) / sqrt(len(gaps)) else 0.0
 
 
 def _cards(a: Option, b: Option) -> Iterator[Difference]:
@@ -230,11 +259,12 @@ def _cards(a: Option, b: Option) -> Iterator[Difference]:
     # Outside the actions, which card goes is the whole decision.
     stakes = 0 if a.facts.before.phase is Phase.ACTIONS else 2
     for card in b.facts.spent:
-        if isinstance(card, Event) and card in after.held_events:
+        if isinstance(card, Event) and card in after.held_events - b.facts.after.held_events:
             yield Difference(Kind.EVENT, 4.5, card)
         elif isinstance(card, City) and (holder := after.holder(card)) is not None:
             if (color := COLOR_OF[card]) in after.cured | b.facts.after.cured:
-                yield Difference(Kind.CARD, 0.6, card)
+                if len(a.facts.spent) < len(b.facts.spent):
+                    yield Difference(Kind.CARD, 0.6, card)
                 continue
             hand, best = collection(after, color, holder), collection(after, color)
             if hand.held > collection(b.facts.after, color, holder).held:
@@ -262,9 +292,8 @@ def _tricks(a: Option, b: Option) -> Iterator[Difference]:
         for city in orders[0]:
             ours, theirs = ((order.index(city) - flips) // rate + 1 for order in orders)
             if max(ours, 0) > max(theirs, 0):
-                yield Difference(
-                    Kind.TRICK, 1 + position.cubes[city, COLOR_OF[city]], city, ours, max(theirs, 0)
-                )
+                cubes = position.cubes[city, COLOR_OF[city]]
+                yield Difference(Kind.TRICK, 1 + cubes, city, before=cubes)
 
 
 def _places(a: Option, b: Option) -> Iterator[Difference]:
@@ -282,7 +311,7 @@ def _places(a: Option, b: Option) -> Iterator[Difference]:
         ]
         if targets:
             worth, city, count = max(targets)
-            yield Difference(Kind.PLACE, worth - 0.4, city, near[city], count, player=seat, stays=stays)
+            yield Difference(Kind.PLACE, 0.6 * worth, city, near[city], count, player=seat, stays=stays)
         else:
             yield Difference(
                 Kind.PLACE, 0.5 if seat == ours.turn else 0.4, here.city, player=seat, stays=stays

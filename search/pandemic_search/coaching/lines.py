@@ -44,11 +44,16 @@ class Idea:
     after: Position
     deeds: tuple[Deed, ...]
     treated: frozenset[City]  # by an action, or by the Medic's presence
-    gist: frozenset[object]  # cures, hand-overs, stations, events, and the kinds of card discarded
+    gist: frozenset[object]  # cures, hand-overs, events, and the kinds of card discarded
 
     @property
     def goals(self) -> set[Goal]:
         return {deed.goal for deed in self.deeds}
+
+    @property
+    def work(self) -> frozenset[City]:
+        """The cities that it treats or builds in."""
+        return self.treated.union(deed.city for deed in self.deeds if deed.act is Act.BUILD)
 
 
 @lru_cache(maxsize=512)
@@ -64,20 +69,20 @@ def idea_of(position: Position, moves: Line) -> Idea:
                 gist.add(frozenset(order[: position.infections_left or position.infection_rate]))
             case m.Discard(player, card) if position.phase is not Phase.ACTIONS:
                 gist.add((player, "cured" if color_of(card) in position.cured else color_of(card) or card))
-            case m.ResilientPopulation() | m.Store():
+            case m.Store():
                 gist.add(move)
             case m.PlayEvent():
                 gist.add(move.event)
             case m.ShareKnowledge() if deed:
                 gist.add((deed.color, deed.taker))
-            case m.Cure() | m.Build() if deed:
+            case m.Cure() if deed:
                 gist.add(deed.goal)
     treated = frozenset(city for city, color, n in position.cubes.items() if after.cubes[city, color] < n)
     return Idea(moves, after, tuple(deeds), treated, frozenset(gist))
 
 
 def same_idea(position: Position, first: Line, second: Line) -> bool:
-    """One is the other with something left out, or they do the same things and end near each other."""
+    """One is the other with something left out, or they do the same things in the same part of the board."""
     a, b = idea_of(position, first), idea_of(position, second)
     if a.after.result is Result.WON and b.after.result is Result.WON:
         return True
@@ -85,11 +90,13 @@ def same_idea(position: Position, first: Line, second: Line) -> bool:
         return first == second  # outside the actions, playing nothing is the usual choice
     if _within(first, second) or _within(second, first):
         return True
-    if a.gist != b.gist or not (a.treated <= b.treated or b.treated <= a.treated):
+    if a.gist != b.gist or not (a.work <= b.work or b.work <= a.work):
         return False
+    if a.work and a.work == b.work:
+        return True
     way = roads(a.after.stations)
     apart = max(way[x.city][y.city] for x, y in zip(a.after.players, b.after.players, strict=True))
-    return apart <= (NEAR if a.deeds and a.treated == b.treated else 1)
+    return apart <= (NEAR if a.deeds and b.deeds else 1)
 
 
 def _within(part: Line, whole: Line) -> bool:

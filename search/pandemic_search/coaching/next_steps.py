@@ -54,6 +54,7 @@ def next_steps(best: Option, route: Route | None, promises: Sequence[Promise]) -
 
 
 def changes(best: Option, promises: Sequence[Promise]) -> tuple[Change, ...]:
+    """Those of cures first."""
     if best.facts.after.result:
         return ()
     found = []
@@ -62,4 +63,4 @@ def changes(best: Option, promises: Sequence[Promise]) -> tuple[Change, ...]:
         on_time = now and promise_of(now, best).turn_number <= promise.turn_number
         if not on_time and promise.goal not in best.idea.goals:
             found.append(Change(promise, now))
-    return tuple(found)
+    return tuple(sorted(found, key=lambda change: change.promise.goal[0] is not Act.CURE))

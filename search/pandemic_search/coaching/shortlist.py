@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from math import hypot
 
 from pandemic_data.model.board import Event, color_of
 from pandemic_data.model.position import Position, Result
@@ -30,6 +29,11 @@ class Shortlist:
 def within_margin(gap: float, margin: float) -> bool:
     # As printed: "0.3 ±0.3" must not pass for a clear gap.
     return round(abs(gap), 3) <= max(round(margin, 3), SMALLEST_MARGIN)
+
+
+def _tied(first: Plan, second: Plan, margins: int = 1) -> bool:
+    # All lines meet the same draws, so a gap between two is known about as well as each one's to the best.
+    return within_margin((first.chance - second.chance) / margins, max(first.margin, second.margin))
 
 
 def picker(position: Position) -> Callable[[list[Line]], list[int]]:
@@ -69,8 +73,11 @@ def shortlist(
         kept = shown is not None and end_of(position, plan.moves) == end_of(position, shown)
         return kept, *_habits(position, plan.moves, promised)
 
-    close = [plan for plan in ranked if within_margin(top.chance - plan.chance, plan.margin)]
-    best = max(close, key=merit)
+    best, close = None, [top]
+    while best is not (preferred := max(close, key=merit)):
+        best = preferred
+        close = [best, *(plan for plan in ranked if _tied(best, plan) and _tied(top, plan, margins=2))]
+    assert best
     # Of one idea, the version that does more.
     variants = [p for p in close if merit(p) == merit(best) and same_idea(position, p.moves, best.moves)]
     plans = [max(variants, key=lambda plan: _cubes_treated(position, plan.moves))]
@@ -150,7 +157,7 @@ def _restated(plans: Sequence[Plan], top: Plan) -> tuple[Plan, ...]:
     mean = sum(plan.chance for plan in pooled) / len(pooled)
 
     def restated(plan: Plan) -> Plan:
-        margin = 0.0 if plan is first else hypot(plan.margin, first.margin)
+        margin = 0.0 if plan is first else max(plan.margin, first.margin)
         if plan not in pooled:
             return replace(plan, margin=margin)
         if plan.table_win is None:

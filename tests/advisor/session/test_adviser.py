@@ -8,6 +8,7 @@ from pandemic_advisor.session import background_search
 from pandemic_advisor.session.adviser import Adviser
 from pandemic_advisor.wording import hints
 from pandemic_data.errors import IllegalError, NoAnswerError, PandemicError
+from pandemic_data.formats.log import Step
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import City, Color
 from pandemic_data.model.position import Position
@@ -100,7 +101,7 @@ def test_resilient_population_is_weighed_before_the_shuffle(adviser):
     text = said(adviser.advise(after(start, "draw tokyo epidemic", "epidemic cairo")))
     assert text.startswith("Before you shuffle: 1")
     assert text.index("Resilient Population on Cairo") < text.index("Play no event now")
-    assert "After 1 and the shuffle:" in text
+    assert "After plan 1 and the shuffle:" in text
 
 
 def test_with_no_choice_it_says_what_is_awaited(adviser):
@@ -174,3 +175,43 @@ def test_a_search_that_cannot_load_is_an_error_and_hints_still_work(monkeypatch,
     with pytest.raises(PandemicError, match="no space left"):
         adviser.advise(brink)
     assert "Cairo" in said(hints.threat(brink))
+
+
+@pytest.fixture
+def promised(adviser):
+    """The Medic was advised to wait in Cairo, for the Scientist's last card, and did."""
+    medic = player("medic", "algiers", "cairo")
+    others = player("quarantine-specialist", "lima"), player("scientist", "riyadh", "delhi tehran baghdad")
+    deck = {"epidemics_drawn": 4, "cards_left": 5, "player_deck": "lima osaka essen paris milan"}
+    start = table(medic, *others, cubes={"lima": 1}, cured=THREE_CURES, stations="atlanta istanbul", **deck)
+    answer = adviser.advise(start)
+    assert [step.deed.what for step in answer.steps] == [City.CAIRO, Color.BLACK]
+    end = played(start, answer.best.plan.moves)
+    return [Step(1, answer.best.plan.moves[-1], start, end, (), end)], after(
+        end, "draw lima osaka", "infect essen tokyo milan"
+    )
+
+
+def test_the_next_steps_stay_the_same_on_the_next_turn(adviser, promised):
+    history, position = promised
+    answer = adviser.advise(position, history)
+    assert [(step.deed.what, step.within) for step in answer.steps] == [(City.CAIRO, 1), (Color.BLACK, 1)]
+    assert not answer.changes
+
+
+def test_a_step_that_is_no_longer_needed_is_withdrawn_in_words(adviser, promised):
+    history, position = promised
+    position = after(position, "set hand scientist delhi tehran baghdad moscow")
+    assert "Change of plan: the hand-over of Cairo is off, as black can be cured without it." in said(
+        adviser.advise(position, history)
+    )
+    assert not Adviser(BUDGET, background=False).advise(position, history).changes
+
+
+def test_a_missing_system_library_is_one_sentence(monkeypatch, adviser, brink):
+    def broken():
+        raise OSError("libgomp.so.1: cannot open shared object file: No such file or directory")
+
+    monkeypatch.setattr(engine, "warm_up", broken)
+    with pytest.raises(PandemicError, match=r"^The search needs libgomp.so.1: install it [^(]*$"):
+        adviser.advise(brink)

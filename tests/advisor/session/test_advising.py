@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+from pandemic_advisor.wording.text import percent
 from pandemic_data.model.position import Phase
+from prompting import QUICK
 
 
 @pytest.mark.parametrize("line", ["?", "advise", "What should I do this turn?", "what should we do"])
@@ -50,3 +54,46 @@ def test_the_warning_about_a_cure_can_be_turned_off(prompt):
     spent = "set player discard alg bag cai che del ist kar kol"
     assert "impossible" in prompt(spent).enter("f mos")
     assert "impossible" not in prompt(spent, "warnings off cures").enter("f mos")
+
+
+def test_a_plan_played_by_number_is_marked_and_an_idea_is_not(prompt):
+    table = prompt("?", "try chi t p")
+    known = len(table.game.steps)
+    table.enter("1")
+    assert all(step.advised for step in table.game.steps[known:])
+    table.enter("u", "4")
+    assert not any(step.advised for step in table.game.steps[known:])
+
+
+def test_hint_gives_hints_first_and_then_the_plans(prompt):
+    table = prompt()
+    assert "1 win" not in table.enter("hint")
+    assert "1 win" in table.enter("hint")
+
+
+def test_two_plans_are_set_side_by_side(prompt):
+    table = prompt()
+    for line in ("why 1 2", "why 2 and not 1?"):
+        shown = table.enter(line)
+        assert all(label in shown for label in ("Win", "Outbreak", "Gains", "Losses"))
+    assert "or two to compare" in table.refuse("why 1 2 3")
+    assert "There is no plan 9" in table.send("why 1 9")
+
+
+def test_the_level_starts_at_ordinary_changes_the_odds_and_is_remembered(prompt):
+    table = prompt()
+    assert "an ordinary table" in table.enter("?")
+    ordinary = table.shown[-1].best
+    assert ordinary.chance == ordinary.plan.table_win < ordinary.plan.win
+    assert f"{percent(ordinary.plan.win)} if the advisor played on" in table.enter("why")
+    assert "now for a table of level 12" in table.enter("level 12%")
+    table.refuse("1")
+    table.enter("?")
+    assert table.shown[-1].best.chance < ordinary.chance
+    assert "from 5 to 95" in table.refuse("level wizard")
+    assert "level 12" in prompt().enter("level")
+
+
+def test_a_level_given_at_launch_is_used_and_not_remembered(prompt):
+    assert "an expert table" in prompt(budget=replace(QUICK, level=70)).enter("?")
+    assert "an ordinary table" in prompt().enter("level")

@@ -36,7 +36,7 @@ def lines(*args, **options):
         ((TREAT, CHICAGO), (TREAT, WASHINGTON), True),
         ((TREAT, CHICAGO), SOUTH, False),
         ((CURE, CHICAGO), (TREAT, CHICAGO), False),
-        ((TREAT, CHICAGO), (TREAT, m.DirectFlight(0, City.DELHI)), False),
+        ((CHICAGO,), (m.DirectFlight(0, City.DELHI),), False),
     ],
 )
 def test_what_counts_as_one_idea(first, second, same):

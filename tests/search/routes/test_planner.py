@@ -302,6 +302,6 @@ def test_the_outlook_leaves_out_cards_that_the_route_spends():
 
 
 def test_or_tools_is_not_loaded_until_a_solve():
-    code = "import sys, pandemic_advisor.terminal.views.route, pandemic_search.routes.planner\n"
+    code = "import sys, pandemic_advisor.wording.route, pandemic_search.routes.planner\n"
     code += "print('ortools' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import zip_longest
 
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -11,7 +12,7 @@ from rich.text import Text
 from pandemic_advisor.terminal.console import rich_text, view
 from pandemic_advisor.terminal.views.layout import NARROW, Hanging
 from pandemic_advisor.wording.answer import Answer, Row
-from pandemic_advisor.wording.plans import plan_words  # noqa: F401
+from pandemic_advisor.wording.plans import with_short_roles
 from pandemic_advisor.wording.styled import BOLD, GOOD, QUIET
 from pandemic_advisor.wording.text import estimate, percent
 from pandemic_advisor.wording.why import SideBySide
@@ -19,50 +20,64 @@ from pandemic_advisor.wording.why import SideBySide
 _ROWS_ABOVE = 4  # the turn, the risk, a rule and the typed line; each hand takes one more
 
 
+class _Terseness(IntEnum):
+    FULL = 0
+    SHORT_ROLES = 1
+    RUN_ON = 2  # a reason follows its moves on the same row
+    ONE_REASON = 3  # the others are left to `why`
+
+
 @dataclass(frozen=True)
 class PlansView:
-    """Where the hands need the rows, each reason runs on from its moves."""
+    """Grows terser until it leaves the hands their rows."""
 
     answer: Answer
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = options.max_width
-        lines = list(self._lines(console, width, run_on=False))
         room = options.size.height - _ROWS_ABOVE - len(self.answer.position.players)
-        if options.is_terminal and len(lines) > room:
-            lines = list(self._lines(console, width, run_on=True))
+        for terseness in _Terseness:
+            lines = list(self._lines(console, width, terseness))
+            if len(lines) <= room or not options.is_terminal:
+                break
+        else:  # it has to be paged anyway, so nothing is left out
+            lines = list(self._lines(console, width, _Terseness.RUN_ON))
         for line in lines:
             line.rstrip()
             yield line
 
-    def _lines(self, console: Console, width: int, run_on: bool) -> Iterator[Text]:
+    def _lines(self, console: Console, width: int, terseness: _Terseness) -> Iterator[Text]:
         answer = self.answer
+
+        def worded(words: str, style: str = "") -> Text:
+            return Text(with_short_roles(words) if terseness else words, style)
+
         if answer.heading:
             yield from Text(answer.heading, BOLD).wrap(console, width)
         gutter = max(figure.cell_len for row in answer.rows for figure in self._figures(row)) + 1
         for row in answer.rows:
-            body = [Text(row.words, BOLD if row is answer.best else ""), Text(row.reason, QUIET)]
+            body = [worded(row.words, BOLD if row is answer.best else "")]
+            if terseness < _Terseness.ONE_REASON or row is answer.best:
+                body.append(worded(row.reason, QUIET))
             win, outbreak = self._figures(row)
             if width < NARROW:
                 yield win + outbreak
                 yield from (Text("  ") + line for text in body for line in text.wrap(console, width - 2))
                 continue
-            body = [Text(". ").join(body)] if run_on else body
+            body = [Text(". ").join(body)] if terseness >= _Terseness.RUN_ON else body
             lines = [line for text in body for line in text.wrap(console, width - gutter)]
             for left, right in zip_longest((win, outbreak), lines, fillvalue=Text()):
                 yield Text.assemble(left, " " * (gutter - left.cell_len), right)
-        for note in (*map(Text, answer.news), Text(answer.odds, QUIET)):
+        for note in (*map(worded, answer.news), Text(answer.odds, QUIET)):
             yield from note.wrap(console, width)
 
     def _figures(self, row: Row) -> tuple[Text, Text]:
         pen = f"{BOLD} {GOOD}" if row is self.answer.best else BOLD
-        chance = estimate(row.chance, row.win_margin)
+        chance, margin = estimate(row.chance, row.win_margin).split()
+        win = f"{chance} {margin}" if row is self.answer.best and row.win_margin else chance
         about = "~" if self.answer.position.doubts else ""
-        return (
-            Text.assemble(
-                (f"{row.number} win {chance if row is self.answer.best else chance.split()[0]}", pen)
-            ),
-            Text(f"  outbreak {about}{percent(row.plan.outbreak)}"),
+        return Text.assemble((f"{row.number} win {win}", pen)), Text(
+            f"  outbreak {about}{percent(row.plan.outbreak)}"
         )
 
 

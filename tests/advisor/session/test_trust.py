@@ -1,0 +1,133 @@
+"""Turns of one real-looking game on which the advice once lost a table's trust."""
+
+from functools import cache
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+from pandemic_advisor.session.adviser import Adviser
+from pandemic_data.formats.log import replay
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import color_of
+from pandemic_data.model.position import Phase
+from pandemic_search.advice import Budget
+from pandemic_search.coaching.comparison import Kind, advantages
+from pandemic_search.explain import played
+from pandemic_search.levels import ORDINARY
+from showing import printed, said
+
+GAME = replay(Path(__file__).with_name("four-players.log").read_text(encoding="utf-8"))
+BUDGET = Budget(nodes=50_000, threads=1, level=ORDINARY)
+TURNS = (2, 3, 4, 13, 14, 16, 20, 21, 22)
+
+
+def start_of(turn):
+    return next(
+        s.before for s in GAME.steps if s.before.turn_number == turn and s.before.phase is Phase.ACTIONS
+    )
+
+
+@cache
+def asked(turn):
+    adviser = Adviser(BUDGET, background=False)
+    return adviser, adviser.advise(start_of(turn))
+
+
+@pytest.mark.parametrize(("turn", "color"), [(16, "black"), (21, "red")])
+def test_a_cure_in_hand_is_made_or_the_reason_says_what_waiting_gains(turn, color):
+    best = asked(turn)[1].best
+    assert color in best.option.facts.cured or best.reason.startswith(f"{color.capitalize()} can wait")
+    assert "for nothing that shows" not in best.reason
+
+
+@pytest.mark.parametrize("turn", TURNS)
+def test_plans_differ_in_their_moves_and_their_reasons(turn):
+    rows = asked(turn)[1].rows
+    for first, second in permutations(rows, 2):
+        assert first.reason != second.reason
+        assert not all(
+            first.plan.moves.count(move) <= second.plan.moves.count(move) for move in first.plan.moves
+        )
+    assert [row.chance for row in rows] == sorted((row.chance for row in rows), reverse=True)
+
+
+@pytest.mark.parametrize("turn", TURNS)
+def test_a_reason_promises_only_what_the_plan_expects(turn):
+    for row in asked(turn)[1].rows:
+        assert set(row.promises) <= set(row.option.play.expects)
+
+
+@pytest.mark.parametrize("turn", TURNS)
+def test_three_plans_leave_room_for_the_turn_the_risk_and_four_hands(turn):
+    assert len(printed(asked(turn)[1], height=21, force_terminal=True).splitlines()) <= 13
+
+
+def test_a_card_of_an_uncured_colour_is_not_discarded_in_a_tie():
+    position = next(s.after for s in GAME.steps if s.after.turn_number == 17 and s.after.over_limit)
+    best, *others = Adviser(BUDGET, background=False).advise(position).rows
+
+    def spare(row):
+        return all(color_of(card) in position.cured for card in row.option.facts.spent)
+
+    assert any(color_of(card) in position.cured for card in position.players[position.over_limit[0]].hand)
+    assert spare(best) or not any(spare(row) and row.too_close for row in others)
+
+
+@pytest.mark.parametrize("turn", TURNS)
+def test_no_pawn_is_said_to_move_that_stays(turn):
+    answer = asked(turn)[1]
+    for first, second in permutations(answer.rows, 2):
+        after = played(answer.position, first.plan.moves)
+        for gain in advantages(first.option, second.option):
+            if gain.kind is Kind.PLACE:
+                assert gain.stays is (
+                    after.players[gain.player].city is answer.position.players[gain.player].city
+                )
+
+
+def test_the_routes_own_odds_are_kept_apart_from_the_plans_and_explained():
+    adviser, answer = asked(21)
+    assert "route" not in said(answer)
+    assert "A plan's chance of winning allows for changing course." in said(adviser.route(answer.position))
+
+
+def test_the_route_starts_with_plan_one_and_takes_nobody_away_from_a_station_to_cure():
+    adviser, answer = asked(22)
+    route, _ = adviser.find_route(answer.position)
+    assert route.turns[0].moves == answer.best.plan.moves
+    after = played(answer.position, answer.best.plan.moves)
+    for cure in route.cures:
+        maker = after.players[cure.player]
+        if maker.city in after.stations and all(h.city is maker.city for h in route.handovers):
+            assert cure.city is maker.city
+
+
+def test_a_long_route_gives_a_step_or_two_in_order_and_the_same_at_each_launch():
+    position = replay(Path(__file__).with_name("many-hand-overs.log").read_text(encoding="utf-8")).decision
+    first, second = (Adviser(BUDGET, background=False).advise(position) for _ in range(2))
+    times = [step.within for step in first.steps]
+    assert len(times) <= 2 and times == sorted(times)
+    assert first.notes == second.notes
+
+
+def test_a_promise_is_kept_or_withdrawn_in_words():
+    """Plan 1 is played, and the cards fall as they did in the game."""
+    promised = 0
+    for turn in (2, 3, 4, 6):
+        adviser, answer = asked(turn)
+        game = GAME.until(next(step.line for step in GAME.steps if step.before is answer.position))
+        for move in answer.best.plan.moves:
+            game = game.then(move)
+        for step in GAME.steps:
+            if step.before.turn_number == turn and isinstance(step.entry, m.Outcome):
+                game = game.then(step.entry)
+        goals = {step.deed.goal for step in (*answer.steps, *answer.best.promises)}
+        if not goals or game.position.phase is not Phase.ACTIONS:
+            continue
+        promised += 1
+        then = adviser.advise(game.decision, game.steps)
+        accounted = then.best.option.idea.goals | {change.promise.goal for change in then.changes}
+        assert all(goal in accounted or then.best.option.play.chance(goal, 4) >= 0.5 for goal in goals)
+        assert bool(then.changes) is ("Change of plan" in said(then))
+    assert promised
