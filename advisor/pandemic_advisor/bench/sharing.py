@@ -136,8 +136,8 @@ def count_taps(logs: Iterable[str]) -> TapCount:
     """Scrolling is not counted. With a plan, all that follows the actions is still tapped by hand."""
     games = turns = own = with_plans = setup = 0
     for game in map(replay, logs):
-        games, turns = games + 1, turns + game.position.turn_number
-        with_plans += PLAN_TAPS * game.position.turn_number
+        played = game.steps[-1].before.turn_number
+        games, turns, with_plans = games + 1, turns + played, with_plans + PLAN_TAPS * played
         for taps in tapped(game):
             if taps.before.phase is Phase.SETUP:
                 setup += len(taps.path)

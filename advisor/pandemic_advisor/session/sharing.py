@@ -16,6 +16,8 @@ class PageServer(Protocol):
 
     def stop(self) -> None: ...
 
+    def wait(self) -> None: ...
+
 
 @dataclass(frozen=True)
 class Shared:
@@ -35,6 +37,12 @@ class Sharing:
         if self.server:
             self.server.stop()
         self.server = None
+
+    def close(self) -> None:
+        """The program is about to end, so the screens must hear of it first."""
+        if server := self.server:
+            self.stop()
+            server.wait()
 
 
 @command(Topic.GAME, "share", "[off]", "share", "Show a code that puts the game on your phones.")

@@ -11,6 +11,7 @@ const WHOLE_MAP_WIDTH = 700; // from this width the whole map can be read
 
 const page = document.body;
 const byId = (id) => document.getElementById(id);
+const hasSwitches = () => Boolean(byId("pad").querySelector("[aria-pressed]"));
 
 let screen = { serial: 0, revision: -1, parts: {}, path: [] };
 let changedAt = -Infinity;
@@ -21,15 +22,15 @@ let zoomed = null; // until the player chooses, it goes by the width
 
 function show(next) {
   const old = screen;
+  const hadSwitches = hasSwitches();
   screen = next;
   const changed = Object.keys(next.parts).filter((id) => next.parts[id] !== old.parts[id]);
   for (const id of changed) byId(id).innerHTML = next.parts[id];
   const moved = next.revision !== old.revision;
   if (moved || changed.includes("pad")) changedAt = performance.now();
   if (moved && page.dataset.tab === "advice" && !document.querySelector("#advice .answer")) openTab("play");
-  if (page.dataset.tab === "play" && (moved || next.path.length < old.path.length || !byId("pad").querySelector("[aria-pressed]"))) {
-    if (changed.includes("pad")) for (const pane of [document.querySelector("main"), byId("side")]) pane.scrollTop = 0;
-  }
+  const switched = !moved && hadSwitches && hasSwitches(); // the same menu, so the finger keeps its place
+  if (page.dataset.tab === "play" && changed.includes("pad") && !switched) scrollToTop();
   if (changed.includes("map") || changed.includes("pad")) fitMap();
 }
 
@@ -116,8 +117,12 @@ function openTab(name) {
   for (const tab of document.querySelectorAll("nav button")) {
     tab.setAttribute("aria-current", tab.dataset.tab === name);
   }
-  document.querySelector("main").scrollTop = byId("side").scrollTop = 0;
+  scrollToTop();
   fitMap();
+}
+
+function scrollToTop() {
+  document.querySelector("main").scrollTop = byId("side").scrollTop = 0;
 }
 
 function fitMap() {
@@ -136,7 +141,7 @@ function fitMap() {
 document.addEventListener("click", ({ target }) => {
   const spot = target.closest("[data-spot]")?.dataset.spot;
   const button = spot ? byId("pad").querySelector(`[data-city="${spot}"]`) : target.closest("button");
-  if (!button) return;
+  if (!button?.offsetWidth) return;
   if (button.id === "zoom") {
     zoomed = button.getAttribute("aria-pressed") !== "true";
     fitMap();

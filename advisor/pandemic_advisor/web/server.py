@@ -27,6 +27,7 @@ MAX_TAPS = 200  # in one path
 HEARTBEAT_SECONDS = 4  # live.js takes a longer silence for a lost network
 _LOOK_SECONDS = 0.5  # a question's progress comes with no notice
 _BODY_SECONDS = 5
+_FAREWELL_SECONDS = 1
 _MOST_CONNECTIONS = 200
 _MOST_HEADER_BYTES = 16384
 
@@ -40,7 +41,7 @@ class Server:
     def __init__(self, session: Session, sockets: list[socket.socket]) -> None:
         key = new_key()
         self.urls = [f"{origin}/{key}/" for each in sockets for origin in addresses.origins(each)]
-        self._session = session
+        self._session, self._last_fault = session, ""
         self._loop = asyncio.SelectorEventLoop()
         self._streams: set[asyncio.Event] = set()  # each is set when its browser is due a new screen
         self._page = LivePage(session, self._changed)
@@ -63,7 +64,7 @@ class Server:
             server_header=False,
             limit_concurrency=_MOST_CONNECTIONS,
             h11_max_incomplete_event_size=_MOST_HEADER_BYTES,
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=_FAREWELL_SECONDS,
         )
         self._uvicorn = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._serve, args=[sockets], name="sharing", daemon=True)
@@ -76,7 +77,8 @@ class Server:
         self._changed()
 
     def wait(self) -> None:
-        self._thread.join()
+        """After `stop`: until the screens have been told."""
+        self._thread.join(_FAREWELL_SECONDS)
 
     def _serve(self, sockets: list[socket.socket]) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -103,7 +105,9 @@ class Server:
 
     def _fault(self, _: Request, error: Exception) -> Response:
         why = f"The shared page failed ({type(error).__name__}: {error}). The game is unharmed."
-        self._session.tell(Text(why, ALARM))
+        if why != self._last_fault:  # every screen tries again and again
+            self._last_fault = why
+            self._session.tell(Text(why, ALARM))
         return PlainTextResponse(why, 500)
 
     async def _tap(self, request: Request) -> Response:

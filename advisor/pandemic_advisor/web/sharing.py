@@ -11,7 +11,7 @@ def attach(
 ) -> None:
     """Let `share` listen on this host and port, by default the local network and any free port."""
     session.sharing = sharing = Sharing(partial(_serve, session, host, port or 0))
-    session.on_close.append(sharing.stop)
+    session.on_close.append(sharing.close)
     if start:
         session.say(sharing.start())
 
