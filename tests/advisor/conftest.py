@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from pandemic_advisor.wording.text import use_names
 from prompting import QUICK, Prompt
 from support import OPENING
 
@@ -13,14 +12,12 @@ def prompt(tmp_path):
     opened = []
 
     def open_prompt(*lines, log=OPENING, names=None, budget=QUICK):
-        use_names(names.local if names else {})
         opened.append(Prompt(tmp_path / f"game-{len(opened)}.log", log, names, budget))
         if lines:
             opened[-1].enter(*lines)
         return opened[-1]
 
     yield open_prompt
-    use_names({})
     for each in opened:
         each.session.close()
 

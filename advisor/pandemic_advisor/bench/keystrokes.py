@@ -6,103 +6,31 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from pandemic_advisor.grammar.cursor import Vocabulary
+from pandemic_advisor.grammar.short_forms import ShortForms
 from pandemic_advisor.grammar.suggestions import swapped
+from pandemic_advisor.grammar.vocabulary import Vocabulary
 from pandemic_advisor.session.opening import open_session
 from pandemic_advisor.session.saving import GameFile
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.wording.text import LETTER
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.files import read_text
 from pandemic_data.formats.log import Game, Step, replay
 from pandemic_data.formats.names import STANDARD
-from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import entries as e
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import EPIDEMIC, City, Edition, Role, color_of
-from pandemic_data.model.position import Phase, Position
-from pandemic_data.rules.setup import Need, need
+from pandemic_data.model.board import City, Edition
+from pandemic_data.model.position import Phase
 
 VOCABULARY = Vocabulary(STANDARD)
 
 
-def _short(position: Position, *things: StrEnum | int | None) -> str:
-    """Names by their first three letters, or four for San Francisco and Santiago. A number is a seat."""
-    named = (position.players[t].role if isinstance(t, int) else t for t in things if t is not None)
-    return " ".join("e" if t is EPIDEMIC else VOCABULARY.shortest(t, position.edition) for t in named)
-
-
-def _action(move: m.Action, position: Position) -> str:
-    here, hand = position.current.city, position.current.hand
-    match move:
-        case m.PawnMove(pawn, to):
-            verb = {"direct": "f ", "charter": "ch "}.get(move.verb, "")
-            who = "" if pawn == position.turn else f"@{_short(position, pawn)} "
-            return f"{who}{verb}{_short(position, to)}"
-        case m.OperationsFlight(to, card):
-            return f"o {_short(position, to, card)}"
-        case m.Build(remove):
-            return f"b {_short(position, remove)}"
-        case m.Treat(color):
-            return "t" if len(position.cubes.at(here)) == 1 else f"t:{LETTER[color].lower()}"
-        case m.ShareKnowledge(player, card):
-            verb, giver = ("g", position.turn) if isinstance(move, m.Give) else ("tk", player)
-            named = position.players[giver].role is Role.RESEARCHER
-            crowded = sum(each.city is here for each in position.players) > 2
-            return f"{verb} {_short(position, player if crowded else None, card if named else None)}"
-        case m.Cure(cards) if set(cards) <= set(hand):
-            spare = [
-                c
-                for c in hand
-                if isinstance(c, City) and color_of(c) is color_of(cards[0]) and c not in cards
-            ]
-            return f"c keep {_short(position, *spare)}" if spare else "c"
-        case m.Cure(cards):
-            return f"c {_short(position, *cards)}"
-        case m.Store(event):
-            return f"s {_short(position, event)}"
-
-
-def short_form(entry: e.Entry, position: Position) -> str:
-    """An entry as the guide teaches it, at the stage where it needs no verb."""
-    if isinstance(entry, m.Action):
-        return _action(entry, position).strip()
-    match entry:
-        case e.New(epidemics, True, Edition.SECOND, False):
-            return str(epidemics)
-        case e.AddPlayer(role, hand):
-            return _short(position, role, *hand)
-        case e.First(seat):
-            return f"{'first ' * (need(position) is not Need.FIRST)}{_short(position, seat)}"
-        case e.Pass():
-            return "p"
-        case m.Draw(cards) if cards:
-            return _short(position, *sorted(cards, key=lambda card: card is EPIDEMIC))
-        case m.EpidemicCard(city):
-            return _short(position, city)
-        case m.Infect(cities):
-            return _short(position, *cities)
-        case m.Discard(_, card):
-            return f"x {_short(position, card)}"
-        case m.Airlift(pawn, to, by=None):
-            return f"air {_short(position, None if pawn == position.turn else pawn, to)}"
-        case m.GovernmentGrant(city, remove, by=None):
-            return f"gov {_short(position, city, remove)}"
-        case m.OneQuietNight(by=None):
-            return "oqn"
-        case m.ResilientPopulation(city, by=None):
-            return f"rp {_short(position, city)}"
-        case m.ForecastSeen(cities):
-            return f"seen {_short(position, *cities)}"
-        case m.Arrange(order):
-            return f"{'for ' * (position.phase is not Phase.FORECAST)}{_short(position, *order)}"
-    return format_entry(entry, position)
+SHORT = ShortForms(VOCABULARY)
+PRACTISED = ShortForms(VOCABULARY, practised=True)
 
 
 def _line_key(step: Step) -> object:
@@ -134,11 +62,12 @@ def typed_lines(game: Game, *, spaces: bool = True) -> list[str]:
         first = steps[0]
         if isinstance(first.entry, m.Draw) and first.entry.cards and first.before.actions_left:
             lines.append(f"{lines.pop()} p" if after_actions else "p")
-        words = (short_form(step.entry, step.before) for step in steps)
-        runs = [(word, len(list(run))) for word, run in groupby(words)]
-        lines.append(" ".join(word * n if word == "t" else " ".join([word] * n) for word, n in runs))
+        line = PRACTISED.line(steps)
+        lines.append(
+            line if spaces else min(line, _run_together(SHORT.line(steps).removeprefix("d ")), key=len)
+        )
         after_actions = isinstance(first.entry, m.Action)
-    return lines if spaces else [*map(_run_together, lines)]
+    return lines
 
 
 @contextmanager
@@ -179,7 +108,7 @@ def _mending_keys(session: Session, rng: random.Random) -> int:
     mistyped, step, wrong, right = next(_typos(game, rng))
     noticed = mistyped.unfit[0].line if mistyped.unfit else len(game.lines) + 1
     session.game = mistyped.until(noticed)
-    keys = _type(session, f"fix {_short(game.position, wrong, right)}")
+    keys = _type(session, f"fix {SHORT.names(game.position, wrong, right)}")
     for number, offer in enumerate(session.offers, 1):
         if offer.lines[0].startswith("fix") and offer.lines[0].endswith(f" {step.line}"):
             keys += _type(session, str(number))

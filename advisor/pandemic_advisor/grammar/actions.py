@@ -1,10 +1,12 @@
-"""How the eight actions and the five events are typed."""
+"""How the actions in a city and the five events are typed."""
 
 from collections.abc import Iterator
 
-from pandemic_advisor.grammar.commands import Topic, entry, spelled_out
+from pandemic_advisor.grammar.commands import Topic, entry, log_verb
 from pandemic_advisor.grammar.cursor import Cursor, UnfinishedError, either
-from pandemic_advisor.wording.text import LETTER, counted, name, role_name
+from pandemic_advisor.grammar.movement import TO
+from pandemic_advisor.wording.names import name, who
+from pandemic_advisor.wording.text import LETTER, counted, sentence
 from pandemic_data.errors import IllegalError, UnreadableError
 from pandemic_data.formats.names import quoted
 from pandemic_data.model import moves as m
@@ -12,144 +14,185 @@ from pandemic_data.model.board import (
     COLOR_OF,
     COLORS,
     FORECAST_CARDS,
+    MAX_CUBES,
     MAX_STATIONS,
-    NEIGHBORS,
     City,
     Color,
-    Event,
     Role,
 )
 from pandemic_data.model.entries import Entry, Pass
-from pandemic_data.model.position import Phase, Position, cure_size
+from pandemic_data.model.position import Phase, cure_size
 
-_FLIGHTS: dict[str, type[m.PawnMove]] = {
-    "f": m.DirectFlight,
-    "direct": m.DirectFlight,
-    "ch": m.CharterFlight,
-    "charter": m.CharterFlight,
-}
+_TIMES = {"once": 1, "twice": 2, "thrice": 3, "x2": 2, "x3": 3, "2x": 2, "3x": 3}
+_STATION = "station, research station, new station, new research station, lab"
 
 
-def free_move(position: Position, pawn: int, to: City) -> m.PawnMove:
-    """The move that needs no card. Where several would do they come to the same, so none is a guess."""
-    start = position.players[pawn].city
-    if to not in NEIGHBORS[start] and to is not start:
-        if {start, to} <= position.stations:
-            return m.ShuttleFlight(pawn, to)
-        if position.current.role is Role.DISPATCHER and any(p.city is to for p in position.players):
-            return m.Join(pawn, to)
-    return m.Drive(pawn, to)
+def _here(cursor: Cursor) -> bool:
+    """Take words that only say where the action is done: "in Cairo"."""
+    if found := not cursor.terse and cursor.accept("in", "at", "from"):
+        cursor.check_place(cursor.position.turn)
+    return bool(found)
 
 
-def _pawn_and_city(cursor: Cursor) -> tuple[int, City]:
-    pawn = cursor.maybe_seat()
-    cursor.accept("to", ":")
-    return cursor.position.turn if pawn is None else pawn, cursor.take(City)
+def _only_color(cursor: Cursor) -> Color:
+    position = cursor.position
+    here = position.current.city
+    present = list(position.cubes.at(here)) or [COLOR_OF[here]]
+    if len(present) > 1:
+        verb = cursor.verb if cursor.terse else "t"
+        options = either(
+            [f"`{verb}:{LETTER[color].lower()}` for {name(color, position)}" for color in present]
+        )
+        raise UnfinishedError(f"{name(here, position)} has more than one colour. Type {options}.")
+    return present[0]
 
 
-@entry(Topic.ACTIONS, "drive", "[ROLE] CITY", "par", "Drive or ferry. The city alone is enough.")
-def drive(cursor: Cursor) -> Iterator[Entry]:
-    yield m.Drive(*_pawn_and_city(cursor))
-
-
-@entry(Topic.ACTIONS, "shuttle", "[ROLE] CITY", "cai", "Shuttle Flight. The city alone is enough.")
-def shuttle(cursor: Cursor) -> Iterator[Entry]:
-    yield m.ShuttleFlight(*_pawn_and_city(cursor))
-
-
-@entry(Topic.ACTIONS, "direct f fly", "[ROLE] CITY", "f par", "Direct Flight, with that city's card.")
-def direct(cursor: Cursor) -> Iterator[Entry]:
-    yield m.DirectFlight(*_pawn_and_city(cursor))
-
-
-@entry(Topic.ACTIONS, "charter ch", "[ROLE] CITY", "ch par", "Charter Flight, with this city's card.")
-def charter(cursor: Cursor) -> Iterator[Entry]:
-    yield m.CharterFlight(*_pawn_and_city(cursor))
-
-
-@entry(Topic.ACTIONS, "operations-flight o", "CITY CARD", "o par:mad", "The Operations Expert's flight.")
-def operations_flight(cursor: Cursor) -> Iterator[Entry]:
-    to = cursor.take(City)
-    cursor.accept(":")
-    yield m.OperationsFlight(to, cursor.take(City))
-
-
-@entry(Topic.ACTIONS, "@", "ROLE [f|ch] CITY", "@med par", "The Dispatcher moves another pawn.")
-def dispatch(cursor: Cursor) -> Iterator[Entry]:
-    pawn = cursor.seat()
-    flight = cursor.accept(*_FLIGHTS)
-    to = cursor.take(City)
-    yield _FLIGHTS[flight](pawn, to) if flight else free_move(cursor.position, pawn, to)
-
-
-@entry(Topic.ACTIONS, "join", "[ROLE] CITY", "join med cai", "The Dispatcher sends a pawn to another.")
-def join(cursor: Cursor) -> Iterator[Entry]:
-    yield m.Join(*_pawn_and_city(cursor))
-
-
-@entry(Topic.ACTIONS, "treat t tt ttt", "[COLOUR]", "t, tt, t:k", "Treat once, twice; treat black.")
+@entry(
+    Topic.ACTIONS,
+    "treat t tt ttt",
+    "[COLOUR]",
+    "t, tt, t:k",
+    "Treat once, twice; treat black.",
+    also="remove, heal, take off",
+    fillers="disease, diseases, cube, cubes, here, there, of, them, it, again",
+)
 def treat(cursor: Cursor) -> Iterator[Entry]:
-    position, times = cursor.position, 1 if spelled_out(cursor) else len(cursor.verb)
     color = cursor.take(Color) if cursor.accept(":") else cursor.maybe(Color)
-    if color is None:
-        here = position.current.city
-        present = list(position.cubes.at(here)) or [COLOR_OF[here]]
-        if len(present) > 1:
-            options = either(
-                [f"{cursor.verb}:{LETTER[color].lower()} for {name(color)}" for color in present]
-            )
-            raise UnfinishedError(f"{name(here, position)} has more than one colour. Type {options}.")
-        color = present[0]
+    times, cubes, everything = len(cursor.verb) if cursor.terse else 1, 0, False
+    while not cursor.terse:
+        if word := cursor.accept(*_TIMES):
+            times = _TIMES[word]
+        elif cursor.sees_number():
+            count = cursor.number()
+            if not 1 <= count <= MAX_CUBES:
+                raise IllegalError(f"A city has 1 to {MAX_CUBES} cubes of a colour to treat, not {count}.")
+            times, cubes = (count, 0) if cursor.accept("times", "time") else (1, count)
+        elif cursor.accept("all", "everything"):
+            everything = True
+        elif color is None and cursor.sees(Color):
+            color = cursor.take(Color)
+        elif cursor.look(City)[0] == [cursor.position.current.city]:
+            cursor.take(City)
+        elif not _here(cursor):
+            break
+    color = color or _only_color(cursor)
+    spot = cursor.position.current.city, color
+    had = cursor.position.cubes[spot]
     yield from [m.Treat(color)] * times
+    while cursor.position.cubes[spot] > (0 if everything else had - cubes if cubes else MAX_CUBES):
+        yield m.Treat(color)  # cubes are counted, not actions: the Medic takes them all at once
 
 
 def _moved_station(cursor: Cursor) -> City | None:
+    if cursor.accept(":", "moving-the-one-in", "moving-the-one-from", "moving", "replacing", "removing"):
+        return cursor.take(City)
     if len(cursor.position.stations) >= MAX_STATIONS and not cursor.forcing:
-        cursor.accept(":")
         if cursor.done and not cursor.sees(City):
             raise UnfinishedError("All six stations are out. Add the city whose station is moved.")
-        return cursor.take(City)
-    if cursor.accept(":"):
-        return cursor.take(City)
-    return cursor.maybe(City) if spelled_out(cursor) else None
+        return cursor.take(City, near=cursor.position.stations)
+    return cursor.maybe(City) if cursor.verb in ("build", "government-grant") and cursor.adjoins else None
 
 
-@entry(Topic.ACTIONS, "build b", "[CITY]", "b", "Build here. With six out, name the station to move.")
+@entry(
+    Topic.ACTIONS,
+    "build b",
+    "[CITY]",
+    "b",
+    "Build here. With six out, name the station to move.",
+    also=f"{_STATION}, put a station, put a research station",
+    fillers=f"{_STATION}, here, there",
+)
 def build(cursor: Cursor) -> Iterator[Entry]:
+    here = cursor.position.current.city
+    if (
+        not _here(cursor)
+        and not cursor.terse
+        and here not in cursor.position.stations
+        and cursor.look(City)[0] == [here]
+    ):
+        cursor.take(City)
     yield m.Build(_moved_station(cursor))
 
 
-def _partner(cursor: Cursor) -> int:
+def _other_pawn_here(cursor: Cursor) -> int:
     position = cursor.position
-    if (seat := cursor.maybe_seat()) is not None:
-        return seat
     here = position.current.city
     others = [i for i, player in enumerate(position.players) if player.city is here and i != position.turn]
     if not others:
         raise IllegalError(f"Nobody else is in {name(here, position)}.")
     if len(others) > 1:
-        raise UnfinishedError(f"Say with whom: the {either([role_name(position, i) for i in others])}.")
+        raise UnfinishedError(f"Say with whom: {either([who(position, i) for i in others])}.")
     return others[0]
 
 
-def _shared_card(cursor: Cursor, giver: int) -> City:
-    """A city after the role is the card if the Researcher gives it or it is this city. Else it is a move."""
-    here = cursor.position.current.city
-    if cursor.accept(":"):
-        return cursor.take(City)
-    any_card = spelled_out(cursor) or cursor.position.players[giver].role is Role.RESEARCHER
-    return (cursor.maybe(City) if any_card or cursor.look(City)[0] == [here] else None) or here
+def _share(cursor: Cursor, gives: bool | None) -> Iterator[Entry]:
+    """The card and the other player, in either order or left out. `gives` is None if the hands must tell."""
+    position, here = cursor.position, cursor.position.current.city
+    card, links = None, ("to", "from", "with")
+    if not cursor.terse and (not cursor.sees(Role) or cursor.peek() in links):
+        card = cursor.maybe(City)
+    if not cursor.terse and cursor.accept(*links):
+        named: int | None = cursor.seat()
+    else:
+        named = (
+            None if card else cursor.maybe_seat() if cursor.terse or not cursor.sees(Role) else cursor.seat()
+        )
+    if cursor.actor == position.turn:
+        partner = _other_pawn_here(cursor) if named is None else named
+    elif named in (None, position.turn):
+        partner, gives = cursor.actor, None if gives is None else not gives
+    else:
+        raise IllegalError(f"It is {who(position, position.turn)}'s turn, who must give or take the card.")
+    # After a short verb, a city is the card only if it could be. Otherwise it is the next move.
+    giver = position.players[position.turn if gives else partner]
+    could_be = not cursor.terse or giver.role is Role.RESEARCHER or cursor.look(City)[0] == [here]
+    if not card and (cursor.accept(":") or (could_be and cursor.sees(City))):
+        card = cursor.take(City, near=giver.hand)
+    if gives is None:
+        gives = position.holder(card or here) == position.turn
+    yield (m.Give if gives else m.Take)(partner, card or here)
 
 
-@entry(Topic.ACTIONS, "give g", "[ROLE] [CARD]", "g sci", "Give this city's card, or the one named.")
+_SHARED = "card, city card, this card, it, over"
+
+
+@entry(
+    Topic.ACTIONS,
+    "give g",
+    "[ROLE] [CARD]",
+    "g sci",
+    "Give this city's card, or the one named.",
+    also="hand, hand over, hands over",
+    fillers=_SHARED,
+)
 def give(cursor: Cursor) -> Iterator[Entry]:
-    yield m.Give(_partner(cursor), _shared_card(cursor, cursor.position.turn))
+    return _share(cursor, True)
 
 
-@entry(Topic.ACTIONS, "take tk", "[ROLE] [CARD]", "tk res:cai", "Take this city's card, or the one named.")
+@entry(
+    Topic.ACTIONS,
+    "take tk",
+    "[ROLE] [CARD]",
+    "tk res cai",
+    "Take this city's card, or the one named.",
+    also="receive",
+    fillers=_SHARED,
+)
 def take(cursor: Cursor) -> Iterator[Entry]:
-    partner = _partner(cursor)
-    yield m.Take(partner, _shared_card(cursor, partner))
+    return _share(cursor, False)
+
+
+@entry(
+    Topic.ACTIONS,
+    "share-knowledge",
+    "[CARD] [with ROLE]",
+    "share cai with sci",
+    "Give or take, as the hands tell.",
+    also="share, trade, swap",
+    fillers=_SHARED,
+)
+def share_knowledge(cursor: Cursor) -> Iterator[Entry]:
+    return _share(cursor, None)
 
 
 def _cards_follow(cursor: Cursor) -> bool:
@@ -157,101 +200,144 @@ def _cards_follow(cursor: Cursor) -> bool:
     start = cursor.at
     count = len(list(cursor.several(City, most=4)))
     cursor.at = start
-    return count == 4 or (count > 0 and spelled_out(cursor))
+    return count == 4 or (count > 0 and not cursor.terse)
 
 
-@entry(Topic.ACTIONS, "cure c", "[CARD... | keep CARD...]", "c, c keep mad", "Discover a cure.")
+@entry(
+    Topic.ACTIONS,
+    "cure c",
+    "[CARD... | keep CARD...]",
+    "c, c keep mad",
+    "Discover a cure.",
+    also="discover, discover a cure, find a cure, discover a cure for, find a cure for, cure for",
+    fillers="disease, with, using, cards, card, here",
+)
 def cure(cursor: Cursor) -> Iterator[Entry]:
     position = cursor.position
     size = cure_size(position.current.role)
     named = cursor.maybe(Color)
+    _here(cursor)
     if cursor.accept(":") or _cards_follow(cursor):
         cards = (cursor.take(City), *cursor.several(City, most=None if cursor.forcing else size - 1))
         if len(cards) < size and cursor.done and not cursor.forcing:
             raise UnfinishedError(f"A cure takes {size} cards; that is {len(cards)}.")
+        if named not in (None, COLOR_OF[cards[0]]):
+            raise IllegalError(f"{name(cards[0], position)} is not {name(named, position)}.")
         yield m.Cure(cards)
         return
     hand = [card for card in position.current.hand if isinstance(card, City)]
     sets = ([card for card in hand if COLOR_OF[card] is color] for color in ([named] if named else COLORS))
     held = max(sets, key=len)
     if len(held) < size:
-        who = role_name(position, position.turn)
-        raise UnfinishedError(f"The {who} is not known to hold {size} cards of a colour. List them after c.")
+        player = sentence(who(position, position.turn))
+        raise UnfinishedError(f"{player} is not known to hold {size} cards of a colour. List them after `c`.")
     if spare := len(held) - size:
-        if not cursor.accept("keep"):
+        if not cursor.accept("keep", "keeping", "keeps"):
             kept = " ".join(cursor.vocabulary.shortest(card, position.edition) for card in held[:spare])
             raise UnfinishedError(
-                f"That leaves {counted(spare, 'card')} over. Say which, as in: c keep {kept}"
+                f"That leaves {counted(spare, 'card')} over. Say which, as in: `c keep {kept}`"
             )
-        for card in [cursor.take(City) for _ in range(spare)]:
+        for card in [cursor.take(City, near=held) for _ in range(spare)]:
             if card not in held:
                 raise IllegalError(f"{name(card, position)} is not one of the cards for this cure.")
             held.remove(card)
     yield m.Cure(tuple(held))
 
 
-@entry(Topic.ACTIONS, "store s", "EVENT", "s air", "The Contingency Planner stores an event.")
-def store(cursor: Cursor) -> Iterator[Entry]:
-    yield m.Store(cursor.take(Event))
+log_verb(
+    Topic.ACTIONS,
+    "store s",
+    "s air",
+    "The Contingency Planner stores an event.",
+    also="retrieve, recover",
+    fillers="card, event",
+)
 
 
-@entry(Topic.ACTIONS, "pass p", "", "p", "Give up the actions that are left.")
+@entry(
+    Topic.ACTIONS,
+    "pass p",
+    "",
+    "p",
+    "Give up the actions that are left.",
+    also="done, end, end the turn, end of turn, finish, finish the turn, am done, im done, is done, are done, "
+    "that's it, that's all, do nothing, wait, stay, skip the turn, no more actions",
+    fillers="turn, here",
+)
 def pass_(cursor: Cursor) -> Iterator[Entry]:
-    yield Pass()
+    if cursor.position.actions_left or cursor.verb in ("pass", "p"):
+        yield Pass()
 
 
-def _by(cursor: Cursor) -> int | None:
-    return cursor.seat() if cursor.accept("by") else None
+log_verb(
+    Topic.EVENTS, "airlift air", "air med tok", "Airlift a pawn to a city.", fillers=f"{TO}, on, move, card"
+)
 
 
-@entry(Topic.EVENTS, "airlift air", "[ROLE] CITY [by ROLE]", "air med tok", "Airlift a pawn to a city.")
-def airlift(cursor: Cursor) -> Iterator[Entry]:
-    yield m.Airlift(*_pawn_and_city(cursor), by=_by(cursor))
-
-
-@entry(Topic.EVENTS, "government-grant gov", "CITY [CITY] [by ROLE]", "gov lim", "Government Grant there.")
+@entry(
+    Topic.EVENTS,
+    "government-grant gov",
+    "CITY [CITY] [by ROLE]",
+    "gov lim",
+    "Government Grant there.",
+    fillers=f"in, on, at, card, to build, build a station, build a research station, {_STATION}",
+)
 def government_grant(cursor: Cursor) -> Iterator[Entry]:
-    yield m.GovernmentGrant(cursor.take(City), _moved_station(cursor), by=_by(cursor))
+    yield m.GovernmentGrant(cursor.take(City), _moved_station(cursor), by=cursor.by())
 
 
-@entry(Topic.EVENTS, "one-quiet-night oqn", "[by ROLE]", "oqn", "One Quiet Night.")
-def one_quiet_night(cursor: Cursor) -> Iterator[Entry]:
-    yield m.OneQuietNight(by=_by(cursor))
-
-
-@entry(Topic.EVENTS, "resilient-population rp", "CITY [by ROLE]", "rp cai", "Resilient Population.")
-def resilient_population(cursor: Cursor) -> Iterator[Entry]:
-    yield m.ResilientPopulation(cursor.take(City), by=_by(cursor))
+log_verb(Topic.EVENTS, "one-quiet-night oqn", "oqn", "One Quiet Night.", fillers="card")
+log_verb(
+    Topic.EVENTS,
+    "resilient-population rp",
+    "rp cai",
+    "Resilient Population.",
+    fillers="on, in, to remove, remove, removing, card, :",
+)
 
 
 def six_cities(cursor: Cursor) -> tuple[City, ...]:
-    cities = (cursor.take(City), *cursor.several(City, most=FORECAST_CARDS - 1))
+    cities = [cursor.take(City, near=cursor.position.forecast)]
+    while len(cities) < FORECAST_CARDS and cursor.sees(City):
+        cities.append(cursor.take(City, near=cursor.position.forecast))
     if len(cities) < min(FORECAST_CARDS, sum(map(len, cursor.position.infection_deck))):
         if cursor.done:
             raise UnfinishedError(f"A Forecast has six cards; that is {len(cities)}.")
         raise UnreadableError(f"{quoted(cursor.word)} is not a city.")
-    return cities
+    return tuple(cities)
 
 
 def _forecast(cursor: Cursor, step: m.Arrange | m.ForecastSeen | None) -> Iterator[Entry]:
-    by = _by(cursor)
+    by = cursor.by()
     if step is None and cursor.position.phase is Phase.FORECAST:
         raise UnfinishedError("Add the six cities in their new order, top first.")
-    if step is None or by is not None:
+    if step is None or (by is not None and cursor.position.phase is not Phase.FORECAST):
         yield m.Forecast(by=by)
     if step:
         yield step
 
 
 @entry(
-    Topic.EVENTS, "forecast for", "[CITY...] [by ROLE]", "for", "Forecast; add the new order if it is set."
+    Topic.EVENTS,
+    "forecast for",
+    "[CITY...] [by ROLE]",
+    "for",
+    "Forecast; add the new order if it is set.",
+    also="order, new order, reorder, arrange, put them back",
+    fillers="top first, order, new order, in order, is, as, card, :",
 )
 def forecast(cursor: Cursor) -> Iterator[Entry]:
     return _forecast(cursor, m.Arrange(six_cities(cursor)) if cursor.sees(City) else None)
 
 
 @entry(
-    Topic.EVENTS, "forecast-seen seen", "CITY... [by ROLE]", "seen ...", "A Forecast's six cards as found."
+    Topic.EVENTS,
+    "forecast-seen seen",
+    "CITY... [by ROLE]",
+    "seen ...",
+    "A Forecast's six cards as found.",
+    also="saw, see, forecast shows, forecast showed",
+    fillers=":",
 )
 def forecast_seen(cursor: Cursor) -> Iterator[Entry]:
     return _forecast(cursor, m.ForecastSeen(six_cities(cursor)))

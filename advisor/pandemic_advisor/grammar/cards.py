@@ -1,110 +1,128 @@
-"""How the set-up, the draws, the discards and the infections are typed."""
+"""How the draws, the discards and the infections are typed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Set
+from itertools import takewhile
 from typing import cast
 
-from pandemic_advisor.grammar.commands import Topic, entry
-from pandemic_advisor.grammar.cursor import CARD, DRAWN_CARD, HAND_CARD, Cursor, UnfinishedError
-from pandemic_advisor.wording.text import name
+from pandemic_advisor.grammar.commands import Topic, entry, log_verb
+from pandemic_advisor.grammar.cursor import Cursor, UnfinishedError
+from pandemic_advisor.grammar.movement import in_reach
+from pandemic_advisor.grammar.setup import first_infections
+from pandemic_advisor.wording.names import name
 from pandemic_data.errors import AmbiguousError
+from pandemic_data.formats.notation import CARD, DRAWN_CARD, discarder
+from pandemic_data.model import decks
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import EPIDEMIC, Card, City, DrawnCard, Edition, HandCard, Role
-from pandemic_data.model.entries import AddPlayer, Entry, First, New, Resume
-from pandemic_data.model.position import Phase
-
-_OPTIONS = ("no-events", "first-edition", "in-progress")
+from pandemic_data.model.board import EPIDEMIC, Card, City, DrawnCard
+from pandemic_data.model.entries import Entry
+from pandemic_data.model.position import Phase, Position
 
 
-def drawn_card(cursor: Cursor) -> DrawnCard:
-    return cast("DrawnCard", cursor.take(*DRAWN_CARD))
-
-
-def hand(cursor: Cursor) -> tuple[HandCard, ...]:
-    return cast("tuple[HandCard, ...]", cursor.to_the_end(*HAND_CARD))
-
-
-@entry(Topic.SETUP, "new", "EPIDEMICS [no-events] [first-edition] [in-progress]", "5", "Start a game.")
-def new(cursor: Cursor) -> Iterator[Entry]:
-    epidemics = cursor.number("the number of epidemics")
-    options = {"in-progress"} if cursor.verb == "join" else set()
-    while option := cursor.accept(*_OPTIONS) or (not cursor.done and cursor.keyword(*_OPTIONS)):
-        options.add(option)
-    edition = Edition.FIRST if "first-edition" in options else Edition.SECOND
-    yield New(epidemics, "no-events" not in options, edition, "in-progress" in options)
-
-
-@entry(Topic.SETUP, "player", "ROLE CARD...", "med mos man", "A player's role and hand, in seating order.")
-def player(cursor: Cursor) -> Iterator[Entry]:
-    role = cursor.take(Role)
-    cursor.accept(":")
-    yield AddPlayer(role, hand(cursor))
-
-
-@entry(Topic.SETUP, "first", "ROLE", "first sci", "Who starts, if not by population.")
-def first(cursor: Cursor) -> Iterator[Entry]:
-    yield First(cursor.seat())
+class HalfDrawnError(UnfinishedError):
+    """One card of the two was named."""
 
 
 @entry(
-    Topic.SETUP, "resume", "ROLE CARDS EPIDEMICS", "med 31 2", "Joining: whose turn, cards left, epidemics."
+    Topic.CARDS,
+    "draw d",
+    "CARD CARD",
+    "syd e sao",
+    "Drew Sydney and an epidemic, in Sao Paulo.",
+    also="get, pick up, pull, cards are, player cards, player cards are",
+    fillers="card, cards, draw, i draw, we draw, get, another",
 )
-def resume(cursor: Cursor) -> Iterator[Entry]:
-    seat = cursor.seat()
-    yield Resume(
-        seat, cursor.number("the number of cards left"), cursor.number("the number of epidemics drawn")
-    )
-
-
-@entry(Topic.CARDS, "draw d", "CARD CARD", "syd e sao", "Drew Sydney and an epidemic, in Sao Paulo.")
 def draw(cursor: Cursor) -> Iterator[Entry]:
     if cursor.done and cursor.position.cards_left < 2:
         yield m.Draw(())
         return
-    cards, bottom = [drawn_card(cursor)], []
-    if cards[0] is EPIDEMIC and cursor.accept(":"):
-        bottom.append(cursor.take(City))
-    if cursor.done and not cursor.sees(*DRAWN_CARD):
-        if not cursor.forcing:
-            raise UnfinishedError("Type both cards that were drawn.")
-    else:
-        cards.append(drawn_card(cursor))
-    if cards[-1] is EPIDEMIC and cursor.accept(":"):
-        bottom.append(cursor.take(City))
+    cards: list[DrawnCard] = [EPIDEMIC] * 2 if cursor.accept("two-epidemics", "2-epidemics") else []
+    bottom = [cursor.take(City)] if cards and cursor.accept(":", "in", "at") else []
+    while len(cards) < 2:
+        if cards and cursor.done and not cursor.sees(*DRAWN_CARD):
+            if cursor.forcing:
+                break
+            raise HalfDrawnError("Type both cards that were drawn.")
+        cursor.accept(":")
+        cards.append(cast("DrawnCard", cursor.take(*DRAWN_CARD)))
+        if cards[-1] is EPIDEMIC and cursor.accept(":", "in", "at"):
+            bottom.append(cursor.take(City))
     if cards[0] is EPIDEMIC and isinstance(cards[-1], City) and not bottom and cursor.sees(City):
-        one, other = cursor.words[cursor.at - 1], cursor.word
+        one, other = cursor.vocabulary.shortest(cards[-1], cursor.position.edition), cursor.word
         raise AmbiguousError(
             f"Was {name(cards[-1], cursor.position)} drawn, or is the epidemic there?",
-            [f"{one} e {other}", f"{other} e {one}"],
+            [f"d {one} e {other}", f"d {other} e {one}"],
         )
     yield m.Draw(tuple(cards))
     yield from map(m.EpidemicCard, [*bottom, *cursor.several(City, most=cards.count(EPIDEMIC) - len(bottom))])
 
 
-@entry(Topic.CARDS, "epidemic e", "CITY", "sao", "The bottom infection card of an epidemic.")
-def epidemic(cursor: Cursor) -> Iterator[Entry]:
-    cursor.accept(":")
-    yield m.EpidemicCard(cursor.take(City))
+log_verb(
+    Topic.CARDS,
+    "epidemic e",
+    "sao",
+    "The bottom infection card of an epidemic.",
+    also="bottom card, bottom, second epidemic, another epidemic",
+    fillers="in, at, on, is, was in, hit, hits, strikes, card, :",
+)
 
 
-@entry(Topic.CARDS, "infect i", "CITY...", "bog kol", "Infection cards, one or several, as flipped.")
+def known_flips(position: Position) -> tuple[City, ...]:
+    """The rest of this Infect step, if a Forecast has fixed every card of it."""
+    layers = position.infection_deck[: position.infections_left]
+    known = tuple(city for layer in takewhile(lambda each: len(each) == 1, layers) for city in layer)
+    return known if position.layers_known and len(known) == position.infections_left else ()
+
+
+@entry(
+    Topic.CARDS,
+    "infect i",
+    "CITY...",
+    "bog kol",
+    "Infection cards, one or several, as flipped.",
+    also="flip, reveal, infection, infections, infection cards, infection card, put",
+    fillers="in, on, are, were, have, get, cube, cubes, card, cards, cities, with, each, over, "
+    "is infected, are infected, was infected, were infected, get infected, :",
+)
 def infect(cursor: Cursor) -> Iterator[Entry]:
-    # Bare cities stop at the end of the step, so that one too many is named as such.
-    in_setup = cursor.position.phase is Phase.SETUP
-    left = 0 if cursor.verb or cursor.forcing or in_setup else cursor.position.infections_left
-    cities = (cursor.take(City), *cursor.several(City, most=left - 1 if left else None))
-    if in_setup and not cursor.done:
-        cursor.take(City)
-    yield m.Infect(cities)
+    position = cursor.position
+    if position.phase is Phase.SETUP:
+        yield from first_infections(cursor)
+    elif cursor.done and not cursor.sees(City) and position.phase is Phase.INFECT and known_flips(position):
+        yield m.Infect(known_flips(position))
+    else:
+        # Bare cities stop at the end of the step, so that one too many is named as such.
+        left = 0 if cursor.verb or cursor.forcing else position.infections_left
+        yield m.Infect((cursor.take(City), *cursor.several(City, most=left - 1 if left else None)))
 
 
-@entry(Topic.CARDS, "discard x", "[ROLE] CARD...", "x mad", "Discard down to the hand limit.")
+def spare_cards(position: Position) -> set[Card]:
+    """The cards known to be in a hand that is over the limit."""
+    return {c for seat in position.over_limit for c in position.players[seat].hand if isinstance(c, CARD)}
+
+
+def only_a_discard(position: Position, cards: Collection[object]) -> bool:
+    """A table that forgot the hand limit types its next move or card, which must not pass as a discard."""
+    if position.phase is not Phase.ACTIONS:
+        going_on: Set[object] = decks.next_infections(position)
+    else:
+        going_on = in_reach(position, position.turn) if position.actions_left else position.player_deck
+    return not spare_cards(position).isdisjoint(cards) and going_on.isdisjoint(cards)
+
+
+@entry(
+    Topic.CARDS,
+    "discard x",
+    "[ROLE] CARD...",
+    "x mad",
+    "Discard down to the hand limit.",
+    also="drop, throw away, get rid of",
+    fillers="card, cards",
+)
 def discard(cursor: Cursor) -> Iterator[Entry]:
     # "res" begins both the Researcher and Resilient Population: here it is the card.
-    owner = None if cursor.sees(*CARD) else cursor.maybe_seat()
+    owner = cursor.actor if cursor.subject else None if cursor.sees(*CARD) else cursor.maybe_seat()
     while True:
-        position = cursor.position
-        card = cast("Card", cursor.take(*CARD))
-        seats = (owner, position.holder(card), *position.over_limit, position.turn)
-        yield m.Discard(next(seat for seat in seats if seat is not None), card)
-        if not (cursor.position.over_limit and cursor.sees(*CARD)):
+        card = cast("Card", cursor.take(*CARD, near=spare_cards(cursor.position)))
+        yield m.Discard(discarder(cursor.position, card) if owner is None else owner, card)
+        if not (cursor.verb and cursor.position.over_limit and cursor.sees(*CARD)):
             return

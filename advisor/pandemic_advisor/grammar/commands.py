@@ -6,6 +6,8 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.grammar.plain_words import Phrase, phrase, phrases
+from pandemic_data.formats.notation import FORMS
 from pandemic_data.model.entries import Entry
 
 Reader = Callable[[Cursor], Iterable[Entry]]
@@ -32,41 +34,51 @@ class Command:
     usage: str
     example: str
     summary: str
+    also: str  # plain phrases for it, with commas between. A verb counts in any of its forms
+    fillers: tuple[Phrase, ...]  # may stand anywhere after it, and say nothing
     read: Reader | None = None
     run: Handler | None = None
-    synonyms: tuple[str, ...] = ()  # plain words for it, with hyphens for their spaces
-    fillers: tuple[str, ...] = ()  # words that may stand anywhere after it, and say nothing
     shared: bool = True  # it may come from the shared page, so it names no file and opens no other game
 
     @property
     def name(self) -> str:
         return self.words[0]
 
+    @property
+    def names_a_file(self) -> bool:
+        return any(mark in self.usage for mark in ("FILE", "PAGE"))
+
 
 COMMANDS: dict[str, Command] = {}  # by each of their words
+PHRASES: dict[Phrase, list[Command]] = {}  # one phrase may have both an entry and a whole-line command
 
 
 def _register(command: Command) -> None:
-    for word in (*command.words, *command.synonyms):
+    for word in command.words:
         if COMMANDS.setdefault(word, command) is not command:
             raise ValueError(f"Two commands are called {word}.")
-
-
-def _phrases(listed: str) -> tuple[str, ...]:
-    return tuple("-".join(phrase.replace("'", "").split()) for phrase in listed.split(",") if phrase)
+    for key in {*(phrase([word]) for word in command.words), *phrases(command.also)}:
+        PHRASES.setdefault(key, []).append(command)
 
 
 def entry(
     topic: Topic, words: str, usage: str, example: str, summary: str, *, also: str = "", fillers: str = ""
 ) -> Callable[[Reader], Reader]:
-    """Adds a verb of the log. `also` and `fillers` are phrases with commas between."""
+    """Adds a verb that may leave out what the position can tell, or stand for several entries."""
 
     def register(read: Reader) -> Reader:
-        about = tuple(words.split()), usage, example, summary
-        _register(Command(topic, *about, read, None, _phrases(also), _phrases(fillers)))
+        _register(Command(topic, tuple(words.split()), usage, example, summary, also, phrases(fillers), read))
         return read
 
     return register
+
+
+def log_verb(
+    topic: Topic, words: str, example: str, summary: str, *, also: str = "", fillers: str = ""
+) -> None:
+    """Adds a verb that the log's own grammar reads."""
+    form = FORMS[words.split()[0]]
+    entry(topic, words, form.usage, example, summary, also=also, fillers=fillers)(lambda c: [form.read(c)])
 
 
 def command(
@@ -83,8 +95,8 @@ def command(
     """Adds a command that takes a whole line."""
 
     def register(run: H) -> H:
-        about = tuple(words.split()), usage, example, summary
-        _register(Command(topic, *about, None, run, _phrases(also), _phrases(fillers), shared))
+        about = tuple(words.split()), usage, example, summary, also, phrases(fillers)
+        _register(Command(topic, *about, run=run, shared=shared))
         return run
 
     return register
@@ -92,8 +104,3 @@ def command(
 
 def commands_of(topic: Topic) -> list[Command]:
     return [command for word, command in COMMANDS.items() if command.topic is topic and word == command.name]
-
-
-def spelled_out(cursor: Cursor) -> bool:
-    """The verb was typed as the log spells it, so it takes every word that the log would give it."""
-    return cursor.verb in COMMANDS and COMMANDS[cursor.verb].name == cursor.verb

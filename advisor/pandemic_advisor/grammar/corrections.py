@@ -1,80 +1,42 @@
 """How the table overrules the program: `set`, `skip`, and the questions for a game joined in progress."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import cast
 
-from pandemic_advisor.grammar.cards import hand
-from pandemic_advisor.grammar.commands import Reader, Topic, entry
-from pandemic_advisor.grammar.cursor import CARD, Cursor
-from pandemic_advisor.wording.text import listed, role_name
+from pandemic_advisor.grammar.commands import Reader, Topic, entry, log_verb
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.wording.names import role_name
+from pandemic_advisor.wording.text import listed
 from pandemic_data.formats.log import Game
+from pandemic_data.formats.notation import FORMS
 from pandemic_data.model import entries as e
-from pandemic_data.model.board import ACTIONS_PER_TURN, COLOR_OF, Card, City, Color, Event, Role
+from pandemic_data.model.board import COLOR_OF, City, Color, Role
+
+SETTINGS = {verb.removeprefix("set "): form for verb, form in FORMS.items() if verb.startswith("set ")}
 
 
-def _cubes(cursor: Cursor) -> e.SetCubes:
-    city = cursor.take(City)
-    cursor.accept(":")
-    color = cursor.maybe(Color)
-    count = cursor.number("a number of cubes")
-    return e.SetCubes(city, color or cursor.maybe(Color) or COLOR_OF[city], count)
-
-
-def _turn(cursor: Cursor) -> e.SetTurn:
-    return e.SetTurn(cursor.seat(), ACTIONS_PER_TURN if cursor.done else cursor.number("the actions left"))
-
-
-def _layers(cursor: Cursor) -> e.SetInfectionDeck:
-    layers = [tuple(cursor.several(City))]
-    while cursor.accept("/"):
-        layers.append(tuple(cursor.several(City)))
-    cursor.to_the_end(City)
-    return e.SetInfectionDeck(tuple(filter(None, layers)))
-
-
-def _player_discard(cursor: Cursor) -> e.SetPlayerDiscard:
-    return e.SetPlayerDiscard(cast("tuple[Card, ...]", cursor.to_the_end(*CARD)))
-
-
-SETTINGS: dict[str, tuple[str, Callable[[Cursor], e.Entry]]] = {
-    "cubes": ("CITY [COLOUR] N", _cubes),
-    "pawn": ("ROLE CITY", lambda c: e.SetPawn(c.seat(), c.take(City))),
-    "stations": ("CITY...", lambda c: e.SetStations(c.to_the_end(City))),
-    "hand": ("ROLE CARD...", lambda c: e.SetHand(c.seat(), hand(c))),
-    "stored": ("EVENT|none", lambda c: e.SetStored(None if c.done or c.accept("none") else c.take(Event))),
-    "cured": ("COLOUR...", lambda c: e.SetCured(c.to_the_end(Color))),
-    "outbreaks": ("N", lambda c: e.SetOutbreaks(c.number())),
-    "turn": ("ROLE [ACTIONS]", _turn),
-    "cards-left": ("N", lambda c: e.SetCardsLeft(c.number())),
-    "epidemics-drawn": ("N", lambda c: e.SetEpidemicsDrawn(c.number())),
-    "player-discard": ("CARD...", _player_discard),
-    "infection-discard": ("CITY...", lambda c: e.SetInfectionDiscard(c.to_the_end(City))),
-    "infection-deck": ("CITY... / CITY...", _layers),
-    "infection-removed": ("CITY...", lambda c: e.SetInfectionRemoved(c.to_the_end(City))),
-    "quiet-night": ("yes|no", lambda c: e.SetQuietNight(c.keyword("yes", "no") == "yes")),
-}
-
-
-@entry(Topic.MISTAKES, "set", "WHAT ...", "set cai 2", "The table is right: cubes, pawns, hands, decks.")
+@entry(
+    Topic.MISTAKES,
+    "set",
+    "WHAT ...",
+    "set cai 2",
+    "The table is right: cubes, pawns, hands, decks.",
+    fillers="to, in, at, on, is, are, have, cube, :",
+)
 def set_(cursor: Cursor) -> Iterator[e.Entry]:
     setting = cursor.accept(*SETTINGS)
-    if setting is None and cursor.sees(City):
-        setting = "cubes"
-    elif setting is None and cursor.sees(Role):
-        setting = "pawn"
-    yield SETTINGS[setting or cursor.keyword(*SETTINGS, what="something to set (`help set` lists them)")][1](
-        cursor
-    )
+    if setting is None and cursor.sees(City, Role):
+        setting = "cubes" if cursor.sees(City) else "pawn"
+    form = SETTINGS[setting or cursor.keyword(*SETTINGS, what="something to set (`help set` lists them)")]
+    cursor.fillers = (*(cursor.fillers or ()), ("cubes",))
+    yield form.read(cursor)
     while setting == "cubes" and cursor.sees(City):
-        yield _cubes(cursor)
+        yield form.read(cursor)
     cursor.finish()
 
 
-@entry(Topic.MISTAKES, "skip", "draw|epidemic|intensify|infect", "skip infect", "A step the table left out.")
-def skip(cursor: Cursor) -> Iterator[e.Entry]:
-    yield e.Skip(e.Skippable(cursor.keyword(*e.Skippable)))
+log_verb(Topic.MISTAKES, "skip", "skip infect", "A step the table left out.", fillers="step")
 
 
 @entry(Topic.MISTAKES, "force !", "[ENTRY]", "!f par", "It happened, whatever the rules say.")
@@ -97,7 +59,7 @@ def _all_cubes(cursor: Cursor) -> Iterator[e.Entry]:
 
 
 def _setting(setting: str) -> Reader:
-    return lambda cursor: [SETTINGS[setting][1](cursor)]
+    return lambda cursor: [SETTINGS[setting].read(cursor)]
 
 
 @dataclass(frozen=True)

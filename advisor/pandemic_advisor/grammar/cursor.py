@@ -1,122 +1,33 @@
-"""The words of one typed line, read from left to right as names, numbers and commands."""
+"""A typed line, read from left to right: the log's words, with short names and plain English besides."""
 
-import re
-import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NoReturn, TypeVar, cast
 
-from pandemic_advisor.wording.text import LETTER, name
-from pandemic_data.errors import AmbiguousError, IllegalError, UnreadableError
-from pandemic_data.formats.names import Names, fold, quoted
-from pandemic_data.model.board import (
-    EPIDEMIC,
-    UNKNOWN_OF,
-    City,
-    Color,
-    Edition,
-    Epidemic,
-    Event,
-    Role,
-    Unknown,
-    name_of,
-)
-from pandemic_data.model.position import Position
-
-SHORTEST_PREFIX = 3
-MOST_WORDS = 6  # in a name or a command
+from pandemic_advisor.grammar.plain_words import FILLERS, ME, NUMBERS, Phrase, phrase
+from pandemic_advisor.grammar.vocabulary import SHORTEST_PREFIX, Vocabulary
+from pandemic_advisor.wording.names import name, who
+from pandemic_data.errors import AmbiguousError, IllegalError, Reason, UnreadableError
+from pandemic_data.formats.log import Game
+from pandemic_data.formats.names import fold, quoted, refuse_expansion
+from pandemic_data.formats.notation import CARD as CARD
+from pandemic_data.formats.tokenizer import MOST_WORDS, Kinds, Words
+from pandemic_data.model.board import City, Color, Event, Role, slug
 
 T = TypeVar("T", bound=StrEnum)
-Kinds = tuple[type[StrEnum], ...]
 
-CARD = (City, Event)
-HAND_CARD = (City, Event, Unknown)
-DRAWN_CARD = (City, Event, Unknown, Epidemic)
-
-NICKNAMES: dict[str, StrEnum] = {
-    "e": EPIDEMIC,
-    "_": Unknown.ANY,
-    "oqn": Event.ONE_QUIET_NIGHT,
-    "rp": Event.RESILIENT_POPULATION,
-    "ops": Role.OPERATIONS_EXPERT,
-    **{letter.lower(): color for color, letter in LETTER.items()},
-    **{f"_{letter.lower()}": UNKNOWN_OF[color] for color, letter in LETTER.items()},
-}
-
-_WORD = re.compile(r"[!@:?/]|[^\s,;、!@:?/]+")
 _NOUNS: dict[type[StrEnum], str] = {City: "a city", Role: "a role", Color: "a colour", Event: "an event"}
+_LONG_NAME = 7  # letters; two short names can come a slip from a shorter one by chance
 
 
 class UnfinishedError(UnreadableError):
     """The line stops short: more words could make it right."""
 
 
-def split(line: str) -> list[str]:
-    """The words of a line, without its comment, commas and capitals."""
-    plain = unicodedata.normalize("NFKC", line).replace("\ufeff", "").partition("#")[0]
-    return [word.rstrip(".") for word in _WORD.findall(plain.lower()) if word.strip(".")]
-
-
-def noun(kinds: Kinds) -> str:
-    return _NOUNS[kinds[0]] if len(kinds) == 1 else "a card"
-
-
 def either(options: Collection[str]) -> str:
     *rest, last = options
     return f"{', '.join(rest)} or {last}" if rest else last
-
-
-class Vocabulary:
-    """What each word can name: a whole name, three or more of its first letters, or a nickname."""
-
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self._starts = {edition: self._index(edition) for edition in Edition}
-
-    def _index(self, edition: Edition) -> dict[str, set[StrEnum]]:
-        starts: dict[str, set[StrEnum]] = {}
-        for thing in (*City, *Event, *Role, *Color, EPIDEMIC):
-            for spelling in self.spellings(thing, edition):
-                for length in range(SHORTEST_PREFIX, len(spelling) + 1):
-                    starts.setdefault(spelling[:length], set()).add(thing)
-        return starts
-
-    def spellings(self, thing: StrEnum, edition: Edition) -> list[str]:
-        """The folded names that this table uses for the thing, its own first."""
-        return [fold(text) for text in (self.names.local.get(thing), name_of(thing, edition)) if text]
-
-    def whole(self, text: str, kinds: Kinds) -> StrEnum | None:
-        thing = NICKNAMES.get(text) or self.names.spellings.get(fold(text))
-        return thing if isinstance(thing, kinds) else None
-
-    def matches(self, text: str, kinds: Kinds, edition: Edition) -> list[StrEnum]:
-        if whole := self.whole(text, kinds):
-            return [whole]
-        return sorted(
-            thing for thing in self._starts[edition].get(fold(text), ()) if isinstance(thing, kinds)
-        )
-
-    def pieces(self, word: str, edition: Edition) -> list[str]:
-        """The three-letter names that a word is made of, if there are several and it is no whole name."""
-        if len(word) % SHORTEST_PREFIX or len(word) == SHORTEST_PREFIX or self.whole(word, (StrEnum,)):
-            return []
-        pieces = [word[i : i + SHORTEST_PREFIX] for i in range(0, len(word), SHORTEST_PREFIX)]
-        return pieces if all(p.isalpha() and self.matches(p, (*CARD, Role), edition) for p in pieces) else []
-
-    def apart(self, word: str, edition: Edition) -> list[str]:
-        """Names run together, as words. "kinsha" could also begin Kinshasa, so it stays to be refused."""
-        pieces = self.pieces(word, edition)
-        return pieces if pieces and not self.matches(word, (StrEnum,), edition) else [word]
-
-    def shortest(self, thing: StrEnum, edition: Edition) -> str:
-        """The fewest letters that name the thing among its like."""
-        kinds: Kinds = DRAWN_CARD if isinstance(thing, DRAWN_CARD) else (type(thing),)
-        if isinstance(thing, Unknown):
-            return next(word for word, named in NICKNAMES.items() if named is thing)
-        full = self.spellings(thing, edition)[0]
-        starts = (full[:length] for length in range(SHORTEST_PREFIX, len(full)))
-        return next((start for start in starts if self.matches(start, kinds, edition) == [thing]), full)
 
 
 @dataclass(frozen=True)
@@ -129,38 +40,83 @@ class Slot:
     keywords: tuple[str, ...] = ()
 
 
-class Cursor:
+class Cursor(Words):
     def __init__(
-        self, words: list[str], vocabulary: Vocabulary, position: Position, commands: Collection[str]
+        self, words: list[str], vocabulary: Vocabulary, game: Game, commands: Container[str]
     ) -> None:
-        edition = position.edition
-        self.words = [
-            w for word in words for w in ([word] if word in commands else vocabulary.apart(word, edition))
-        ]
-        self.at = 0
+        super().__init__(words, game.position, vocabulary.names)
+        self.game = game
         self.vocabulary = vocabulary
-        self.position = position
+        self.told = vocabulary.told
         self.slots: list[Slot] = []
         self.clause = 0  # where the entry being read began
         self.verb = ""  # as it was typed
+        self.terse = False  # the verb is a short form, which takes no word that could start the next entry
+        self.subject: Role | None = None  # the player named in front of the verb
+        self.fillers: Collection[Phrase] | None = ()  # the verb's own; None where every word counts
         self.forcing = False
+        self._reached = 0  # before any fillers were passed over
         self._commands = commands
+        self.words = [
+            piece for i, word in enumerate(words) for piece in self._apart(word, words[i + 1 : i + 2])
+        ]
+
+    def _apart(self, word: str, following: list[str]) -> list[str]:
+        is_a_name = word in self._commands or self._player(word) or following == ["is"]
+        return [word] if is_a_name else self.vocabulary.apart(word, self.position.edition)
 
     @property
-    def done(self) -> bool:
-        return self.at >= len(self.words)
+    def adjoins(self) -> bool:
+        """No filler stands between the last word taken and the next."""
+        return self.at == self._reached
 
-    @property
-    def word(self) -> str:
-        return "" if self.done else self.words[self.at]
+    def peek(self) -> str:
+        """The word after the next."""
+        return "".join(self.words[self.at + 1 : self.at + 2])
 
     def rest(self) -> list[str]:
         words, self.at = self.words[self.at :], len(self.words)
         return words
 
     def finish(self) -> None:
+        while self.word in ("?", "!"):
+            self.move_to(self.at + 1)
         if not self.done:
+            refuse_expansion(self.words[self.at :])
             raise UnreadableError(f"{quoted(self.word)} does not belong after {quoted(self.verb)}.")
+
+    def refuse(self, wanted: Kinds | str) -> NoReturn:
+        if not isinstance(wanted, str):
+            wanted = _NOUNS[wanted[0]] if len(wanted) == 1 else "a card"
+        if self.done:
+            after = f" after {quoted(self.words[-1])}" if self.words else ""
+            raise UnfinishedError(f"Expected {wanted}{after}.")
+        refuse_expansion(self.words[self.at :])
+        raise UnreadableError(f"{quoted(self.word)} is not {wanted}.")
+
+    # Keywords, fillers and numbers
+
+    def move_to(self, end: int) -> None:
+        self.at = self._reached = end
+        while self.fillers is not None and not self.done:
+            found = self.find_phrase(self.fillers)
+            if not (found or self.word in FILLERS) or self._starts_a_name():
+                return
+            self.at = found[1] if found else self.at + 1
+
+    def _starts_a_name(self) -> bool:
+        """As in "One Quiet Night", or a translated name that begins like a filler."""
+        ends = range(self.at + 1, min(self.at + MOST_WORDS, len(self.words)) + 1)
+        runs = (self.words[self.at : end] for end in ends)
+        return bool(fold(self.word)) and any(fold("".join(run)) in self.names.spellings for run in runs)
+
+    def find_phrase(self, known: Container[Phrase], at: int | None = None) -> tuple[Phrase, int] | None:
+        """The longest of these phrases that starts here, and where it ends."""
+        start = self.at if at is None else at
+        for end in range(min(start + MOST_WORDS + 2, len(self.words)), start, -1):
+            if self.words[end - 1] not in FILLERS and (key := phrase(self.words[start:end])) in known:
+                return key, end
+        return None
 
     def find_keyword(self, keywords: Collection[str]) -> tuple[str, int] | None:
         """The longest keyword that starts here, and where it ends. Its hyphens may be typed as spaces."""
@@ -171,24 +127,39 @@ class Cursor:
 
     def accept(self, *keywords: str) -> str | None:
         self.slots.append(Slot(self.at, self.at + 1, keywords=keywords))
-        if found := self.find_keyword(keywords):
-            self.at = found[1]
-        return found[0] if found else None
+        return super().accept(*keywords)
 
     def keyword(self, *keywords: str, what: str = "") -> str:
-        return self.accept(*keywords) or self._refuse(what or either(keywords))
+        return self.accept(*keywords) or self.refuse(what or either(keywords))
 
     def number(self, what: str = "a number") -> int:
+        word = self.word
         if not self.sees_number():
-            self._refuse(what)
-        self.at += 1
-        return int(self.words[self.at - 1])
+            self.refuse(what)
+        self.move_to(self.at + 1)
+        return NUMBERS[word] if word in NUMBERS else int(word)
 
     def sees_number(self, ahead: int = 0) -> bool:
-        return any(word.isdecimal() for word in self.words[self.at + ahead : self.at + ahead + 1])
+        word, following = [*self.words[self.at + ahead :], "", ""][:2]
+        return word.isdecimal() or (word in NUMBERS and following != "quiet")
+
+    # Names
+
+    def _player(self, text: str) -> Role | None:
+        """The role of the player who goes by this name."""
+        players = self.position.players
+        named = [(players[seat].role, each) for seat, each in self.position.seat_names.items()]
+        typed = fold(text)
+        return next(
+            (role for role, each in (*named, *self.told.roles) if typed and fold(each) == typed), None
+        )
 
     def _matches(self, end: int, kinds: Kinds, start: int | None = None) -> list[StrEnum]:
         text = "".join(self.words[self.at if start is None else start : end])
+        if Role in kinds and (role := self._player(text)):
+            return [role]
+        if len(text) < SHORTEST_PREFIX and text in self._commands and not self.vocabulary.whole(text, kinds):
+            return []
         return self.vocabulary.matches(text, kinds, self.position.edition)
 
     def _joins(self, end: int, kinds: Kinds) -> bool:
@@ -198,14 +169,13 @@ class Cursor:
             return False
         if words[-1] in self._commands and len(words[-1]) < SHORTEST_PREFIX:
             return False
-        if self.vocabulary.whole("".join(words), kinds):
+        if self.vocabulary.whole("".join(words), kinds) or self._player("".join(words)):
             return True
-        first_is_enough = len(self._matches(self.at + 1, kinds)) == 1
+        first_is_enough = len(words[0]) >= SHORTEST_PREFIX and len(self._matches(self.at + 1, kinds)) == 1
         last_is_its_own = bool(self._matches(end, (*CARD, Role), end - 1))
         return len(fold(words[-1])) >= SHORTEST_PREFIX and not (first_is_enough and last_is_its_own)
 
     def look(self, *kinds: type[StrEnum]) -> tuple[list[StrEnum], int]:
-        """What the next name could be, and where it ends."""
         ends = range(min(self.at + MOST_WORDS, len(self.words)), self.at + 1, -1)
         end = next((end for end in ends if self._joins(end, kinds)), self.at + 1)
         self.slots.append(Slot(self.at, end, kinds))
@@ -214,59 +184,86 @@ class Cursor:
     def named(self, slot: Slot) -> StrEnum | None:
         """What a slot of the entry being read holds, if it holds one thing."""
         found = self._matches(slot.end, slot.kinds, slot.start) if slot.start >= self.clause else []
-        return found[0] if len(found) == 1 and slot.end <= self.at and not self._is_verb(slot) else None
+        is_verb = bool(self.verb) and slot.start == self.clause
+        return found[0] if len(found) == 1 and slot.end <= self.at and not is_verb else None
 
-    def _is_verb(self, slot: Slot) -> bool:
-        return bool(self.verb) and slot.start == self.clause
-
-    def sees(self, *kinds: type[StrEnum]) -> bool:
-        return bool(self.look(*kinds)[0])
-
-    def take(self, *kinds: type[T]) -> T:
+    def take(self, *kinds: type[T], near: Container[StrEnum] = ()) -> T:
+        """Two letters that begin several names mean the one that is `near`: in reach, or in a hand."""
         found, end = self.look(*kinds)
         if not found:
-            self._refuse(noun(kinds))
+            self.refuse(kinds)
+        if len(self.word) < SHORTEST_PREFIX:
+            found = [thing for thing in found if thing in near] or found
         if len(found) > 1:
             options = either([name(thing, self.position) for thing in found])
-            raise AmbiguousError(f"{quoted(' '.join(self.words[self.at : end]))} could be {options}.")
-        if end == self.at + 1 and (pieces := self.vocabulary.pieces(self.word, self.position.edition)):
-            readings = (pieces[:1], pieces)
-            raise AmbiguousError(
-                f"{quoted(self.word)} could be {name(found[0], self.position)} or {len(pieces)} names.",
-                [" ".join([*self.words[: self.at], *each, *self.words[end:]]) for each in readings],
-            )
-        self.at = end
+            why = f"{quoted(' '.join(self.words[self.at : end]))} could be {options}."
+            raise AmbiguousError(why, [self._with(end, thing) for thing in found])
+        self._ask_if_slipped(found[0], end, kinds)
+        self.move_to(end)
         return cast("T", found[0])
 
-    def maybe(self, *kinds: type[T]) -> T | None:
-        return self.take(*kinds) if self.sees(*kinds) else None
+    def _ask_if_slipped(self, thing: StrEnum, end: int, kinds: Kinds) -> None:
+        """One name, cut short or misspelt, must not pass as several: "kinsha", or "new delh"."""
+        if end == self.at + 1 and (pieces := self.vocabulary.pieces(self.word, self.position.edition)):
+            several = " ".join([*self.words[: self.at], *pieces, *self.words[end:]])
+            why = f"{quoted(self.word)} could be {name(thing, self.position)} or {len(pieces)} names."
+            raise AmbiguousError(why, [self._with(end, thing), several])
+        both = self.words[self.at : end + 1]
+        if len("".join(both)) < _LONG_NAME or not self._matches(end + 1, CARD, end):
+            return
+        if (meant := self.vocabulary.one_slip_from("".join(both))) and isinstance(meant, kinds):
+            several = self._with(end, thing, "and")
+            why = f"{quoted(' '.join(both))} could be {name(meant, self.position)} or 2 names."
+            raise AmbiguousError(why, [self._with(end + 1, meant), several])
 
-    def several(self, *kinds: type[T], most: int | None = None) -> Iterator[T]:
-        """Names for as long as they come."""
-        count = 0
-        while count != most and self.sees(*kinds):
-            count += 1
-            yield self.take(*kinds)
+    def _with(self, end: int, thing: StrEnum, *more: str) -> str:
+        """The line with a name in full in place of the next words."""
+        return " ".join(
+            [*self.words[: self.at], slug(thing, self.position.edition), *more, *self.words[end:]]
+        )
 
-    def to_the_end(self, *kinds: type[T]) -> tuple[T, ...]:
-        """A list that fills the rest of the line. "none" is the empty list."""
-        things = () if self.accept("none") else tuple(self.several(*kinds))
-        if not self.done:
-            self._refuse(noun(kinds))
-        return things
+    # Players
 
-    def seat(self) -> int:
-        role = self.take(Role)
-        seat = self.position.seat(role)
-        if seat is None:
-            raise IllegalError(f"Nobody is playing the {name(role)}.")
+    def sees_seat(self) -> bool:
+        """A player whose name is a city's too, such as Mia, is not seen where a city could stand instead."""
+        found, end = self.look(Role)
+        is_a_city = (
+            self._player(self.word) and self._matches(end, (City,)) and self.words[end : end + 1] != ["to"]
+        )
+        return self.word in ME or bool(found and not is_a_city)
+
+    def seat_of(self, role: Role) -> int:
+        if (seat := self.position.seat(role)) is None:
+            raise IllegalError(Reason("role-not-playing", self.position, role=role))
         return seat
 
-    def maybe_seat(self) -> int | None:
-        return self.seat() if self.sees(Role) else None
+    @property
+    def actor(self) -> int:
+        """Who does what is being read."""
+        return self.seat_of(self.subject) if self.subject else self.position.turn
 
-    def _refuse(self, wanted: str) -> NoReturn:
-        if self.done:
-            after = f" after {quoted(self.words[-1])}" if self.words else ""
-            raise UnfinishedError(f"Expected {wanted}{after}.")
-        raise UnreadableError(f"{quoted(self.word)} is not {wanted}.")
+    def seat(self) -> int:
+        if self.word in ME and self.position.players:
+            self.move_to(self.at + 1)
+            return self.position.turn if self.words[self.at - 1] == "me" else self.actor
+        return self.actor if self.subject and not self.sees(Role) else super().seat()
+
+    def maybe_seat(self) -> int | None:
+        return self.seat() if self.sees_seat() else None
+
+    def pawn(self) -> int:
+        seat = self.seat() if self.sees_seat() else self.actor
+        if self.accept("from"):
+            self.check_place(seat)
+        return seat
+
+    def check_place(self, seat: int) -> None:
+        """Take a city that only says where a pawn stands."""
+        city, here = self.take(City), self.position.players[seat].city
+        if city is not here:
+            where = f"in {name(here, self.position)}, not in {name(city, self.position)}"
+            raise IllegalError(f"The game has {who(self.position, seat)} {where}.")
+
+    def by(self) -> int | None:
+        hidden = self.subject and self.position.unknown_cards
+        return super().by() if self.find_keyword(["by"]) or not hidden else self.actor

@@ -1,25 +1,44 @@
 """Turns a typed line into entries. The stage and the words read so far leave one reading at each word."""
 
-from collections.abc import Iterable
 from enum import StrEnum
+from itertools import zip_longest
 
-from pandemic_advisor.grammar import actions, cards
-from pandemic_advisor.grammar.commands import COMMANDS, Command, Topic
+from pandemic_advisor.grammar import actions, cards, movement, setup
+from pandemic_advisor.grammar.commands import COMMANDS, PHRASES, Command, Reader, Topic
 from pandemic_advisor.grammar.corrections import open_question
-from pandemic_advisor.grammar.cursor import CARD, DRAWN_CARD, Cursor, Slot, Vocabulary
-from pandemic_advisor.grammar.stage import Stage, stage_of
-from pandemic_data.errors import IllegalError, UnreadableError
+from pandemic_advisor.grammar.cursor import Cursor, Slot
+from pandemic_advisor.grammar.plain_words import BASE_FORMS, LEAD_INS, phrase
+from pandemic_advisor.grammar.stage import BEFORE_PLAY, Stage, stage_of
+from pandemic_advisor.grammar.vocabulary import Vocabulary
+from pandemic_advisor.wording.names import who
+from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats.log import Game, Step
-from pandemic_data.formats.names import quoted
+from pandemic_data.formats.names import quoted, refuse_expansion
+from pandemic_data.formats.notation import CARD, DRAWN_CARD, HAND_CARD
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import City, Event, Role, slug
-from pandemic_data.model.entries import Entry, Forced
+from pandemic_data.model.entries import Entry, Forced, New, Pass
 from pandemic_data.model.position import Phase, Position
 from pandemic_data.rules import awaited
 from pandemic_data.rules.legal import legal_moves
+from pandemic_data.rules.setup import Need, need
 
 _EVENTS = {slug(event): event for event in Event}
-_BEFORE_PLAY = (Stage.NEW, Stage.SETUP, Stage.FIRST)
+_VERBS_OF = {
+    "move": {"drive", "shuttle", "join", "direct", "charter"},
+    "fly": {"direct", "charter", "shuttle"},
+    "share-knowledge": {"give", "take"},
+}
+
+
+class BegunError(IllegalError):
+    """A new game was asked for in the middle of one."""
+
+
+def new_steps(before: Game, after: Game) -> list[Step]:
+    """The entries that a line added, or changed in the set-up."""
+    pairs = zip_longest(after.steps, before.steps)
+    return [step for step, old in pairs if step and step is not old and not (old and step.entry == old.entry)]
 
 
 def _mentions(move: m.Move, thing: StrEnum, position: Position) -> bool:
@@ -36,96 +55,220 @@ class Reading:
 
     def __init__(self, words: list[str], game: Game, vocabulary: Vocabulary) -> None:
         self.start = self.game = game
-        self.cursor = Cursor(words, vocabulary, game.position, COMMANDS)
+        self.cursor = Cursor(words, vocabulary, game, COMMANDS)
+        self.current: Command | None = None  # of the clause being read, if it has a verb
+        self._playing = False  # "play" or "use" stood in front of the event
 
     @property
-    def steps(self) -> tuple[Step, ...]:
-        return self.game.steps[len(self.start.steps) :]
-
-    def command(self) -> Command | None:
-        """Take the command that the next words name, unless the stage makes them a name."""
-        cursor, stage = self.cursor, stage_of(self.game)
-        cursor.clause, cursor.verb = cursor.at, ""
-        cursor.slots.append(Slot(cursor.at, cursor.at + 1, keywords=tuple(COMMANDS)))
-        found = cursor.find_keyword(COMMANDS)
-        if stage is Stage.NEW and cursor.word == "join":
-            cursor.verb, cursor.at = "join", cursor.at + 1
-            return COMMANDS["new"]
-        if found and found[0] == "new" and stage is not Stage.NEW and not cursor.sees_number(1):
-            return None  # New York
-        if found and stage is Stage.QUESTIONS and found[0] in ("u", "y") and len(cursor.words) > 1:
-            return None  # colours
-        if found:
-            command, end = COMMANDS[found[0]], found[1]
-        elif stage in _BEFORE_PLAY or cursor.sees(City, Role):
-            return None
-        else:
-            events, end = cursor.look(Event)
-            if len(events) != 1:
-                return None
-            command = COMMANDS[slug(events[0])]
-        if self._is_a_card(command, stage, end):
-            return None
-        cursor.verb, cursor.at = found[0] if found else cursor.word, end
-        return command
-
-    def _is_a_card(self, command: Command, stage: Stage, end: int) -> bool:
-        """Where cards are awaited, an event's name is the card itself unless somebody has it to play."""
-        event = _EVENTS.get(command.name)
-        if event is None:
-            return stage is Stage.DRAW and command.name == "epidemic"
-        playable = event in self.game.position.held_events or "by" in self.cursor.words[end:]
-        return stage in (Stage.DRAW, Stage.QUESTIONS) and not playable
+    def steps(self) -> list[Step]:
+        return new_steps(self.start, self.game)
 
     def read(self) -> Game:
         cursor = self.cursor
         began = self._moment()
         while not cursor.done:
             command = self.command()
+            if command is None and cursor.done:
+                break
             if command is None and self._moment() != began:
                 self._refuse_spill()
             if command and not command.read:
                 raise UnreadableError(f"{quoted(cursor.verb)} goes on a line of its own.")
             if command:
                 self._check_stage(command)
-            for entry in command.read(cursor) if command and command.read else self._bare():
+            for entry in (command.read if command and command.read else self._bare())(cursor):
                 self._enter(entry)
         return self.game
 
-    def can_go_on(self) -> bool:
-        """Whether the unfinished entry could still be legal, going by its verb and the cards named so far."""
-        cursor, position, stage = self.cursor, self.game.position, stage_of(self.game)
-        command = COMMANDS.get(cursor.verb)
-        named = [thing for slot in cursor.slots if (thing := cursor.named(slot))]
-        if command and command.topic in (Topic.ACTIONS, Topic.EVENTS) and command.name != "forecast-seen":
-            if position.unknown_cards or cursor.forcing or stage is Stage.FORECAST:
-                return True
-            moves = [move for move in legal_moves(position) if command.name in (move.verb, "@")]
-            return any(all(_mentions(move, thing, position) for thing in named) for move in moves)
-        if command and command.topic is Topic.SETUP:
-            return stage in _BEFORE_PLAY
-        if stage in (Stage.ACTIONS, Stage.DRAW) and (command is None or command.name == "draw"):
-            return all(card in position.player_deck or not isinstance(card, CARD) for card in named)
-        if stage is Stage.FORECAST:
-            return set(named) <= (position.forecast or set(City)) and len(set(named)) == len(named)
-        return command is None or command.topic is not Topic.CARDS or command.name == stage.name.lower()
+    def attempt(self) -> PandemicError | None:
+        """Read, and give back the fault if there is one."""
+        try:
+            self.read()
+        except PandemicError as error:
+            return error
+        return None
 
-    def _moment(self) -> tuple[object, ...]:
-        return stage_of(self.game), self.game.position.turn_number, open_question(self.game)
+    # Finding the verb
+
+    def command(self) -> Command | None:
+        """Take the subject and the verb that the next words name, unless the stage makes them names."""
+        cursor = self.cursor
+        opens_line = not cursor.at
+        cursor.verb, cursor.terse, cursor.subject, cursor.fillers = "", False, None, ()
+        cursor.move_to(cursor.at)
+        cursor.clause, self._playing = cursor.at, False
+        while not setup.finds_naming(cursor) and (self._pass_lead_in() or self._take_subject()):
+            pass
+        cursor.slots.append(Slot(cursor.at, cursor.at + 1, keywords=tuple(COMMANDS)))
+        self.current, end = self._find_verb(whole_line=opens_line and not cursor.subject)
+        if self.current:
+            cursor.verb = "-".join(cursor.words[cursor.at : end])
+            cursor.terse = cursor.verb in self.current.words[1:]
+            cursor.fillers = None if self.current.names_a_file else self.current.fillers
+            cursor.move_to(end)
+        return self.current
+
+    def _pass_lead_in(self) -> bool:
+        cursor = self.cursor
+        found, start = cursor.find_phrase(PHRASES), cursor.at
+        playing = phrase([cursor.word]) in (("play",), ("use",))
+        if not (playing or cursor.word in LEAD_INS) or (found and found[1] > start + 1) or not cursor.peek():
+            return False
+        cursor.move_to(start + 1)
+        if playing:
+            passed = self._playing = cursor.sees(Event)
+        else:  # "i" is also short for infect
+            passed = (
+                not found
+                or (len(cursor.word) > 1 and bool(cursor.find_phrase(PHRASES)) and not cursor.sees(City))
+                or cursor.word in LEAD_INS
+            )
+        cursor.at = cursor.at if passed else start
+        return passed
+
+    def _take_subject(self) -> bool:
+        """A player in front of a verb. One who could be a card, as "res" or Mia, needs a verb like "moves"."""
+        cursor = self.cursor
+        slots = len(cursor.slots)
+        (roles, end), could_be_a_card = cursor.look(Role), cursor.sees(*CARD)
+        del cursor.slots[slots:]
+        verb, found = " ".join(cursor.words[end : end + 1]), cursor.find_phrase(PHRASES, end)
+        if cursor.subject or len(roles) != 1 or cursor.find_phrase(PHRASES):
+            return False
+        conjugated = verb in BASE_FORMS or verb in ("to", "is", "will")
+        # In the set-up, "med air for" is a hand.
+        if not conjugated and (could_be_a_card or not found or stage_of(self.game) in BEFORE_PLAY):
+            return False
+        if verb == "is" and not found:
+            return False
+        cursor.subject = cursor.take(Role)
+        return True
+
+    def _find_verb(self, *, whole_line: bool) -> tuple[Command | None, int]:
+        cursor, stage = self.cursor, stage_of(self.game)
+        if setup.finds_naming(cursor):
+            return COMMANDS["name"], cursor.at
+        if stage is Stage.NEW and cursor.word == "join":
+            return COMMANDS["new"], cursor.at + 1
+        if stage is not Stage.QUESTIONS and setup.starts_rules(cursor):
+            return COMMANDS["new"], cursor.at
+        if found := cursor.find_phrase(PHRASES):
+            command, end = self._choose(PHRASES[found[0]], found[1], whole_line=whole_line), found[1]
+        elif stage in BEFORE_PLAY or (
+            cursor.sees(City, Role)
+            and not self._playing
+            and cursor.look(Event)[1] <= cursor.look(City, Role)[1]
+        ):
+            return None, cursor.at
+        else:
+            events, end = cursor.look(Event)
+            if len(events) != 1:
+                return None, cursor.at
+            command = COMMANDS[slug(events[0])]
+        return (None, cursor.at) if self._is_a_name(command, stage, end) else (command, end)
+
+    def _choose(self, commands: list[Command], end: int, *, whole_line: bool) -> Command:
+        """`discards` shows the pile and `discards paris` is a move: a name that follows makes it the entry."""
+        cursor = self.cursor
+        start, slots, typed = cursor.at, len(cursor.slots), "-".join(cursor.words[cursor.at : end])
+        cursor.move_to(end)
+        entering = not whole_line or cursor.sees(*CARD, Role) or cursor.word in ("to", "with", "me")
+        cursor.at = start
+        del cursor.slots[slots:]
+        if cursor.subject and phrase([typed]) in (("start",), ("begin",)):
+            return COMMANDS["first"]
+        return max(
+            commands, key=lambda each: (entering and bool(each.read), typed in each.words, bool(each.run))
+        )
+
+    def _is_a_name(self, command: Command, stage: Stage, end: int) -> bool:
+        cursor = self.cursor
+        if cursor.word == "new" and end == cursor.at + 1 and stage is not Stage.NEW:  # New York
+            return not cursor.sees_number(1) or need(cursor.position) is Need.INFECT
+        if stage is Stage.QUESTIONS and cursor.word in ("u", "y") and len(cursor.words) > 1:  # colours
+            return True
+        if (event := _EVENTS.get(command.name)) is None:
+            return stage is Stage.DRAW and command.name == "epidemic"
+        # Where cards are awaited, an event's name is the card itself unless somebody has it to play.
+        said = self._playing or cursor.subject or "by" in cursor.words[end:]
+        held = event in cursor.position.held_events
+        return stage in (Stage.DRAW, Stage.QUESTIONS, Stage.SETUP) and not (
+            said or (held and stage is not Stage.SETUP)
+        )
 
     def _check_stage(self, command: Command) -> None:
         """A verb out of its place is told so, and not what it lacks."""
-        stage, position = stage_of(self.game), self.game.position
+        cursor, stage, position = self.cursor, stage_of(self.game), self.game.position
         if command.name == "new" and stage is not Stage.NEW:
-            raise IllegalError("This game has begun. `another` puts it away and starts a new one.")
-        if stage in _BEFORE_PLAY:
+            if cursor.done or (stage not in BEFORE_PLAY and cursor.verb):
+                raise BegunError("This game has begun. `another` puts it away and starts a new one.")
+        if stage in BEFORE_PLAY:
             fits = command.topic is Topic.SETUP or command.name == "infect"
         else:
-            fits = (
-                command.topic is not Topic.ACTIONS or position.phase is Phase.ACTIONS or self.cursor.forcing
-            )
+            fits = command.topic is not Topic.ACTIONS or position.phase is Phase.ACTIONS or cursor.forcing
         if not fits:
             raise IllegalError(f"That does not fit here. {awaited(position)}")
+
+    # Words without a verb
+
+    def _bare(self) -> Reader:
+        """What reads them at this stage."""
+        cursor, position = self.cursor, self.game.position
+        waiting = cursor.told.roles and need(position) is Need.PLAYER
+        match stage_of(self.game):
+            case Stage.NEW if cursor.sees_number():
+                return self._implied("new")
+            case Stage.NEW | Stage.SETUP if cursor.sees(Role) and (
+                cursor.sees_seat() or not cursor.sees_number(1)
+            ):
+                resuming = position.joining and any(word.isdecimal() for word in cursor.words)
+                return self._implied("resume" if resuming else "player")
+            case Stage.SETUP if waiting and cursor.sees(*HAND_CARD):
+                return self._implied("player")
+            case Stage.SETUP | Stage.INFECT if cursor.sees(City) or (
+                position.phase is Phase.SETUP and cursor.sees_number()
+            ):
+                return self._implied("infect")
+            case Stage.FIRST if cursor.sees(Role):
+                return self._implied("first")
+            case Stage.QUESTIONS if question := open_question(self.game):
+                return question.read
+            case Stage.ACTIONS if cursor.sees(City):
+                return lambda _: [movement.step(cursor, self._moving_pawn())]
+            case Stage.DRAW if cursor.sees(*DRAWN_CARD):
+                return self._implied("draw")
+            case Stage.EPIDEMIC if cursor.sees(City):
+                return self._implied("epidemic")
+            case Stage.DISCARD if cards.only_a_discard(position, cursor.look(*CARD)[0]):
+                return self._implied("discard")
+            case Stage.FORECAST if cursor.sees(City):
+                return lambda _: [
+                    (m.Arrange if position.forecast else m.ForecastSeen)(actions.six_cities(cursor))
+                ]
+        word, slots = cursor.word, len(cursor.slots)
+        known = cursor.sees(*DRAWN_CARD, Role) or cursor.sees_number()
+        del cursor.slots[slots:]
+        refuse_expansion(cursor.words[cursor.at :])
+        if known and stage_of(self.game) is Stage.DISCARD:
+            raise UnreadableError(f"{awaited(position)} To discard, type `x` and the card.")
+        if known:
+            raise UnreadableError(f"{quoted(word)} does not fit here. {awaited(position)}")
+        raise UnreadableError(f"{quoted(word)} is not a name or a command.")
+
+    def _implied(self, verb: str) -> Reader:
+        command = COMMANDS[verb]
+        assert command.read
+        self.cursor.fillers = command.fillers
+        return command.read
+
+    def _moving_pawn(self) -> int:
+        """In "the Medic to Paris, then to London", both moves are the Medic's."""
+        cursor, last = self.cursor, [step.entry for step in self.steps[-1:]]
+        goes_on = not cursor.subject and cursor.words[cursor.at - 1] == "to"
+        return last[0].pawn if goes_on and last and isinstance(last[0], m.PawnMove) else cursor.actor
+
+    def _moment(self) -> tuple[object, ...]:
+        return stage_of(self.game), self.game.position.turn_number, open_question(self.game)
 
     def _refuse_spill(self) -> None:
         word = self.cursor.word
@@ -133,43 +276,49 @@ class Reading:
             raise UnreadableError(f"{quoted(word)} is not a name or a command.")
         raise UnreadableError(f"{quoted(word)} is one word too many: the next step goes on a new line.")
 
-    def _enter(self, entry: Entry) -> None:
-        try:
-            self.game = self.game.then(entry)
-        except IllegalError:
-            if not (self.cursor.forcing and isinstance(entry, m.Move | m.Outcome)):
-                raise
-            self.game = self.game.then(Forced(entry))
-        self.cursor.position = self.game.position
+    # Entering
 
-    def _bare(self) -> Iterable[Entry]:
-        """The entries that words without a verb stand for at this stage."""
-        cursor, position = self.cursor, self.game.position
-        match stage_of(self.game):
-            case Stage.NEW if cursor.sees_number():
-                return cards.new(cursor)
-            case Stage.SETUP if cursor.sees(Role):
-                resuming = position.joining and any(word.isdecimal() for word in cursor.words)
-                return cards.resume(cursor) if resuming else cards.player(cursor)
-            case Stage.SETUP | Stage.INFECT if cursor.sees(City):
-                return cards.infect(cursor)
-            case Stage.FIRST if cursor.sees(Role):
-                return cards.first(cursor)
-            case Stage.QUESTIONS if question := open_question(self.game):
-                return question.read(cursor)
-            case Stage.ACTIONS if cursor.sees(City):
-                return [actions.free_move(position, position.turn, cursor.take(City))]
-            case Stage.DRAW if cursor.sees(*DRAWN_CARD):
-                return cards.draw(cursor)
-            case Stage.EPIDEMIC if cursor.sees(City):
-                return cards.epidemic(cursor)
-            case Stage.FORECAST if cursor.sees(City):
-                return [(m.Arrange if position.forecast else m.ForecastSeen)(actions.six_cities(cursor))]
-        word, slots = cursor.word, len(cursor.slots)
-        known = cursor.sees(*DRAWN_CARD, Role) or cursor.sees_number()
-        del cursor.slots[slots:]
-        if known and stage_of(self.game) is Stage.DISCARD:
-            raise UnreadableError(f"{awaited(position)} To discard, type x and the card.")
-        if known:
-            raise UnreadableError(f"{quoted(word)} does not fit here. {awaited(position)}")
-        raise UnreadableError(f"{quoted(word)} is not a name or a command.")
+    def _enter(self, entry: Entry) -> None:
+        self._check_subject(entry)
+        if isinstance(entry, New) and self.game.steps:
+            self.game = self._with_rules(entry)
+        else:
+            try:
+                self.game = self.game.then(entry)
+            except IllegalError:
+                if not (self.cursor.forcing and isinstance(entry, m.Move | m.Outcome)):
+                    raise
+                self.game = self.game.then(Forced(entry))
+        self.cursor.game, self.cursor.position = self.game, self.game.position
+
+    def _check_subject(self, entry: Entry) -> None:
+        position = self.game.position
+        if self.cursor.subject and isinstance(entry, m.Action | m.Draw | Pass):
+            involved = position.turn, getattr(entry, "pawn", None), getattr(entry, "player", None)
+            if self.cursor.actor not in involved:
+                raise IllegalError(f"It is {who(position, position.turn)}'s turn.")
+
+    def _with_rules(self, entry: New) -> Game:
+        """Rules that are told late go into the line that began the game."""
+        game = self.game.mend(self.game.steps[0].line, entry)
+        if len(game.steps) < len(self.game.steps):
+            raise IllegalError(f"Line {game.unfit[0].line} would not fit: {game.unfit[0].reason}")
+        return game
+
+    def can_go_on(self) -> bool:
+        """Whether the unfinished entry could still be legal, going by its verb and the cards named so far."""
+        cursor, position, stage, command = self.cursor, self.game.position, stage_of(self.game), self.current
+        named = [thing for slot in cursor.slots if (thing := cursor.named(slot))]
+        if command and command.topic in (Topic.ACTIONS, Topic.EVENTS) and command.name != "forecast-seen":
+            if position.unknown_cards or cursor.forcing or stage is Stage.FORECAST:
+                return True
+            verbs = _VERBS_OF.get(command.name, {command.name})
+            moves = [move for move in legal_moves(position) if move.verb in verbs]
+            return any(all(_mentions(move, thing, position) for thing in named) for move in moves)
+        if command and command.topic is Topic.SETUP:
+            return stage in BEFORE_PLAY
+        if stage in (Stage.ACTIONS, Stage.DRAW) and (command is None or command.name == "draw"):
+            return all(card in position.player_deck or not isinstance(card, CARD) for card in named)
+        if stage is Stage.FORECAST:
+            return set(named) <= (position.forecast or set(City)) and len(set(named)) == len(named)
+        return command is None or command.topic is not Topic.CARDS or command.name == stage.name.lower()

@@ -3,11 +3,16 @@
 from enum import Enum, auto
 from functools import lru_cache
 
+from pandemic_advisor.grammar.cards import known_flips
 from pandemic_advisor.grammar.corrections import open_question, question_text
-from pandemic_advisor.wording.text import counted, listed, role_name
+from pandemic_advisor.grammar.cursor import either
+from pandemic_advisor.grammar.vocabulary import Told
+from pandemic_advisor.wording.names import name, seat_name, who
+from pandemic_advisor.wording.text import counted, listed, sentence
 from pandemic_data.formats.log import Game
-from pandemic_data.model.board import HAND_LIMIT, SETUP_CUBES, Role, Unknown
+from pandemic_data.model.board import HAND_LIMIT, PLAYER_COUNTS, SETUP_CUBES, Role, Unknown
 from pandemic_data.model.position import Phase, Position
+from pandemic_data.model.ruleset import usual_hand
 from pandemic_data.rules.legal import legal_actions
 from pandemic_data.rules.setup import Need, first_players, need, players_expected
 
@@ -26,6 +31,7 @@ class Stage(Enum):
     OVER = auto()
 
 
+BEFORE_PLAY = (Stage.NEW, Stage.SETUP, Stage.FIRST)
 _BY_PHASE = {Phase.EPIDEMIC_CARD: Stage.EPIDEMIC, Phase.FORECAST: Stage.FORECAST, Phase.OVER: Stage.OVER}
 
 
@@ -50,7 +56,7 @@ def label(game: Game) -> str:
     """The word in front of the cursor."""
     stage, position = stage_of(game), game.position
     if stage is Stage.ACTIONS:
-        return f"{role_name(position, position.turn)} {position.actions_left}"
+        return f"{seat_name(position, position.turn)} {position.actions_left}"
     return {Stage.NEW: "epidemics", Stage.QUESTIONS: "join", Stage.SETUP: "set-up"}.get(
         stage, stage.name.lower()
     )
@@ -65,7 +71,7 @@ def expectation(game: Game) -> str:
         case Stage.SETUP:
             return _setup_expectation(game)
         case Stage.FIRST:
-            return f"Who starts? One of the {listed(role_name(position, i) for i in first_players(position))}"
+            return f"Who starts? {sentence(either([who(position, i) for i in first_players(position)]))}"
         case Stage.QUESTIONS:
             question = open_question(game)
             return question_text(question, game) if question else ""
@@ -74,17 +80,21 @@ def expectation(game: Game) -> str:
         case Stage.DRAW if position.cards_left < 2:
             return "The player deck has run out: `draw` ends the game"
         case Stage.DRAW:
-            return "The two player cards: `tai mil` or `taimil`; with an epidemic, `tai e` + its city"
+            return "The two player cards drawn, such as `tai mil`. An epidemic is `e`: `tai e`"
         case Stage.EPIDEMIC:
             return "Epidemic: which city is the bottom infection card?"
         case Stage.DISCARD:
             seat = position.over_limit[0]
             extra = counted(len(position.players[seat].hand) - HAND_LIMIT, "card")
-            return f"The {role_name(position, seat)} has {extra} too many: `x` and the card. `?` advises"
+            return f"{sentence(who(position, seat))} has {extra} too many: `x` and the card. `?` advises"
         case Stage.INFECT:
             flips = counted(position.infections_left, "infection card")
             if game.decision.phase is Phase.EPIDEMIC:
                 return f"Before you shuffle: `rp` and a city? (`?` advises.) Then {flips}"
+            if known := known_flips(position):
+                return (
+                    f"Flip {flips}: `i` enters {listed(name(city, position) for city in known)}, as forecast"
+                )
             return f"Flip {flips} and type the {'city' if position.infections_left == 1 else 'cities'}"
         case Stage.FORECAST if position.forecast:
             return "The six cards in their new order, top first. `?` advises"
@@ -118,16 +128,36 @@ def _action_expectation(position: Position) -> str:
     return f"{counted(position.actions_left, 'action')}: {', '.join(forms)}, `p` pass, `?` advice, `help`"
 
 
+def told_expectation(game: Game, told: Told) -> str | None:
+    """What to type while the set-up waits for the rest of something that was said."""
+    position = game.position
+    if told.roles and need(position) in (Need.PLAYER, Need.RESUME):
+        role, called = told.roles[0]
+        return f"Which cards has {called or f'the {name(role, position)}'}? Such as `mos man` (`_` if hidden)"
+    if told.cubes and need(position) is Need.INFECT:
+        held = listed(name(city, position) for city, _ in told.cubes)
+        return f"A city with {counted(SETUP_CUBES[position.infections_done], 'cube')} ({held} will follow)"
+    if told.players and need(position) is Need.PLAYER and not (position.players or position.joining):
+        cards = counted(usual_hand(told.players) if told.hand is None else told.hand, "card")
+        return f"Player 1 of {told.players}: a role and {cards}, such as `med mos man` (`_` if hidden)"
+    return None
+
+
 def _setup_expectation(game: Game) -> str:
     position = game.position
     number = len(position.players) + 1
     if position.joining:
         player = f"Player {number}'s role and hand, such as `med mos man`"
         turn = "whose turn it is, the player cards left and the epidemics drawn: `med 31 2`"
-        return player if number < 3 else f"Player {number}, or else {turn}" if number < 5 else f"Now {turn}"
+        if need(position) is Need.PLAYER:
+            return player
+        full = number > (position.ruleset.players or max(PLAYER_COUNTS))
+        return f"Now {turn}" if full else f"Player {number}, or else {turn}"
     if need(position) is Need.PLAYER:
         if expected := players_expected(position):
-            return f"Player {number} of {expected}: role and {counted(len(position.players[0].hand), 'card')}"
+            hand = position.ruleset.hand
+            cards = "cards" if hand is None else counted(hand, "card")
+            return f"Player {number} of {expected}: role and {cards}"
         return "A player's role and cards, three letters each: `med mos man` (`_` if hidden)"
     left = SETUP_CUBES[position.infections_done :]
     return f"{counted(len(left), 'infection card')} as flipped, for {' '.join(map(str, left))} cubes"

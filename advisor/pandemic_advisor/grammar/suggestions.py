@@ -6,23 +6,37 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any
 
-from pandemic_advisor.grammar.commands import COMMANDS
-from pandemic_advisor.grammar.cursor import CARD, SHORTEST_PREFIX, Slot, Vocabulary
-from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.grammar.commands import COMMANDS, PHRASES, Command, Topic
+from pandemic_advisor.grammar.cursor import Cursor, Slot, either
+from pandemic_advisor.grammar.plain_words import BASE_FORMS
+from pandemic_advisor.grammar.reader import BegunError, Reading
+from pandemic_advisor.grammar.stage import BEFORE_PLAY, Stage, stage_of
+from pandemic_advisor.grammar.vocabulary import SHORTEST_PREFIX, Vocabulary, slips, split
 from pandemic_advisor.wording.echo import entry_text, summary
-from pandemic_advisor.wording.styled import Text
-from pandemic_advisor.wording.text import name
-from pandemic_data.errors import AmbiguousError, ImpossibleCardError, PandemicError
+from pandemic_advisor.wording.names import name
+from pandemic_advisor.wording.styled import QUIET, Text, keyed
+from pandemic_data.errors import AmbiguousError, ImpossibleCardError, PandemicError, Reason, UnreadableError
 from pandemic_data.formats.log import UNFIT, Game, Step
 from pandemic_data.formats.names import fold
 from pandemic_data.model import decks
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import DrawnCard, Epidemic, Role, Unknown, color_of
+from pandemic_data.model.board import City, DrawnCard, Epidemic, Unknown, color_of, slug
 from pandemic_data.model.entries import AddPlayer, Entry, Forced
+from pandemic_data.model.ruleset import MAX_PLAYERS
+from pandemic_data.rules.setup import Need, need
 
 MOST_OFFERS = 4
 MOST_REPLAYS = 6  # each costs a replay of the rest of the game
 MOST_WORDS_TO_GUESS = 30
+TWO_SLIPS_FROM = 7  # letters; in a shorter word, two slips reach names that have nothing to do with it
+# The verbs that people take for one another.
+_OTHER_VERBS = {
+    **dict.fromkeys(["move", "drive", "shuttle", "direct", "charter", "fly"], ("fly", "move")),
+    "draw": ("infect", "epidemic"),
+    "give": ("take",),
+    "take": ("give",),
+    "player": ("set hand",),
+}
 
 
 @dataclass(frozen=True)
@@ -34,84 +48,167 @@ class Offer:
 
 
 def _distance(typed: str, meant: str) -> int:
-    from rapidfuzz.distance import OSA  # only a typo needs it
+    """To a name or to its first letters. Only the three of a short form may miss the very first."""
+    if len(typed) == SHORTEST_PREFIX:
+        return slips(typed, meant[:SHORTEST_PREFIX])
+    lengths = range(len(typed) - 1, len(typed) + 2) if typed[0] == meant[0] else ()
+    return min(
+        slips(typed, meant[:length])
+        for length in (*lengths, len(meant))
+        if length > SHORTEST_PREFIX or length == len(meant)
+    )
 
-    lengths = (len(typed),) if len(typed) <= SHORTEST_PREFIX else range(len(typed) - 1, len(typed) + 2)
-    return min(OSA.distance(typed, meant[:length]) for length in lengths)
 
-
-def _respellings(slot: Slot, reading: Reading) -> Iterator[tuple[int, str]]:
-    """Words a slip away from the one in this slot, each with its distance."""
-    cursor = reading.cursor
+def _near_names(slot: Slot, cursor: Cursor) -> Iterator[tuple[int, StrEnum]]:
+    """Names a slip away from the words in this slot, each with its distance. A whole name is no slip."""
     vocabulary, edition = cursor.vocabulary, cursor.position.edition
     typed = fold("".join(cursor.words[slot.start : slot.end]))
-    limit = 1 if len(typed) < 6 else 2
-    if len(typed) < 2:
+    if len(typed) < SHORTEST_PREFIX or vocabulary.whole(typed, (StrEnum,)) or (typed,) in PHRASES:
         return
-    for thing in (thing for kind in slot.kinds if kind is not Unknown for thing in kind):
-        distance = min(_distance(typed, spelling) for spelling in vocabulary.spellings(thing, edition))
-        if distance <= (limit if len(typed) >= SHORTEST_PREFIX else 0):
-            yield distance, vocabulary.shortest(thing, edition)
-    for keyword in (keyword for keyword in slot.keywords if not keyword.startswith("what-")):
-        if len(keyword) > 2 and (distance := _distance(typed, fold(keyword))) <= (
-            limit if len(typed) > 3 else 0
+    for spelling, thing in vocabulary.names.spellings.items():
+        if (
+            isinstance(thing, slot.kinds)
+            and not isinstance(thing, Unknown)
+            and len(spelling) > SHORTEST_PREFIX
         ):
-            yield distance, keyword
+            own = spelling in vocabulary.spellings(thing, edition)
+            distance = _distance(typed, spelling) if own else slips(typed, spelling)
+            if distance <= (2 if len(typed) >= TWO_SLIPS_FROM else 1):
+                yield distance, thing
 
 
-def _variants(reading: Reading) -> list[tuple[int, list[str]]]:
+def _fits_stage(command: Command, game: Game) -> bool:
+    stage = stage_of(game)
+    if command.topic is Topic.SETUP:
+        return stage in BEFORE_PLAY
+    if command.topic is Topic.ACTIONS:
+        return stage is Stage.ACTIONS
+    if command.topic is Topic.EVENTS:
+        return any(slug(event) == command.name for event in game.position.held_events)
+    if command.topic is Topic.CARDS:
+        return command.name == stage.name.lower() or (command.name, stage) == ("draw", Stage.ACTIONS)
+    return command.topic is not Topic.ADVICE or stage not in BEFORE_PLAY
+
+
+def _near_keywords(reading: Reading) -> list[str]:
+    """The verbs of this stage, or the keywords of this place, that the word at fault misses by a letter."""
+    cursor = reading.cursor
+    known = {word for slot in cursor.slots if slot.start == cursor.at for word in slot.keywords}
+    if not known.isdisjoint(COMMANDS) and not cursor.verb:
+        fitting = {
+            key[0]
+            for key, found in PHRASES.items()
+            if len(key) == 1 and any(_fits_stage(each, reading.game) for each in found)
+        }
+        known = fitting | {form for form, base in BASE_FORMS.items() if base in fitting}
+    typed = cursor.word
+    if len(typed) < SHORTEST_PREFIX or typed in known or (typed,) in PHRASES:
+        return []
+    close = (word for word in known if len(word) > SHORTEST_PREFIX and word[0] == typed[0])
+    found = sorted(word for word in close if slips(typed, word) == 1 or word.startswith(typed))
+    return list({BASE_FORMS.get(word, word): word for word in reversed(found)}.values())[::-1]
+
+
+def _variants(reading: Reading, error: PandemicError) -> list[list[str]]:
     """The line with one word of the entry at fault changed, nearest first."""
     cursor = reading.cursor
-    words = cursor.words
+    words, edition = cursor.words, cursor.position.edition
+    before, clause = words[: cursor.clause], words[cursor.clause :]
     slots = dict.fromkeys(slot for slot in cursor.slots if cursor.clause <= slot.start < len(words))
-    variants = [
-        (distance, [*words[: slot.start], word, *words[slot.end :]])
+    # A name of two words may have been taken for its first alone.
+    slots |= dict.fromkeys(
+        replace(s, start=s.start + i, end=s.end + i + 1)
+        for s in slots
+        for i in (-1, 0)
+        if s.start == cursor.at and s.start + i >= 0 and s.end + i < len(words)
+    )
+    respelt = sorted(
+        (distance, [*words[: slot.start], slug(thing, edition), *words[slot.end :]])
         for slot in slots
-        for distance, word in _respellings(slot, reading)
-    ]
-    if not cursor.verb:  # it may have been left out
-        before, after = words[: cursor.clause], words[cursor.clause :]
-        variants += [(0, [*before, verb, *after]) for verb in ("f", "ch", "@", "x")]
-        variants += [(0, [*before, "rp", *after[1:]])] * (after[:1] == ["res"])
-    return sorted((variant for variant in variants if variant[1] != words), key=lambda variant: variant[0])
+        for distance, thing in _near_names(slot, cursor)
+        if slot.end == slot.start + 1 or distance == 1
+    )
+    variants = []
+    if not cursor.verb and not cursor.subject:  # it may have been left out
+        variants += [[*before, verb, *clause] for verb in ("f", "ch", "@", "x")]
+        variants += [[*before, "rp", *clause[1:]]] * (clause[:1] == ["res"])
+    if not cursor.verb and not before:
+        variants.append(["set", *clause])
+    if reading.current and reading.current.name in _OTHER_VERBS:
+        at = next(slot.start for slot in reversed(cursor.slots) if "pass" in slot.keywords)
+        end = (cursor.find_phrase(PHRASES, at) or ((), at))[1]
+        variants += [[*words[:at], verb, *words[end:]] for verb in _OTHER_VERBS[reading.current.name]]
+    if isinstance(error, UnreadableError):
+        variants += [[*words[: cursor.at], word, *words[cursor.at + 1 :]] for word in _near_keywords(reading)]
+    return [variant for variant in (*variants, *(variant for _, variant in respelt)) if variant != words]
 
 
 def _offer(words: list[str], game: Game, vocabulary: Vocabulary) -> Offer | None:
-    line = " ".join(words)
-    if words[0] in COMMANDS and COMMANDS[words[0]].run:
-        return Offer(Text(line), (line,))
-    reading = Reading(words, game, vocabulary)
+    line, reading = " ".join(words), Reading(words, game, vocabulary)
     try:
+        command = reading.command()
+        if command and command.run:
+            return Offer(Text(line), (line,)) if reading.cursor.done or command.usage else None
+        reading = Reading(words, game, vocabulary)
         reading.read()
     except PandemicError:
         return None
-    return Offer(summary(reading.steps), (line,))
+    return Offer(summary(reading.steps), (line,)) if reading.steps else None
 
 
-def near_lines(reading: Reading, error: PandemicError) -> list[Offer]:
+def _near_lines(reading: Reading, error: PandemicError) -> list[Offer]:
     """Lines that differ from the refused one by a slip, and that are legal now."""
-    words = reading.cursor.words
-    if len(words) > MOST_WORDS_TO_GUESS:
+    words, position = reading.cursor.words, reading.game.position
+    code = error.why.code if isinstance(error.why, Reason) else ""
+    if isinstance(error, BegunError):
+        return [Offer(Text("put this game away and set up a new one"), ("another",))]
+    if code == "all-seated-by-hand" and need(position) is Need.INFECT and len(position.players) < MAX_PLAYERS:
+        more = f"{len(position.players) + 1} players"
+        return [Offer(Text(f"{more}, as a house rule"), (more, " ".join(words)))]
+    if len(words) > MOST_WORDS_TO_GUESS or code == "expansion":
         return []
-    variants = _variants(reading)
-    if isinstance(error, AmbiguousError):
-        exact = [(0, option.split()) for option in error.options]
-        variants = exact or [variant for variant in variants if not variant[0]]
-    found = (_offer(variant, reading.start, reading.cursor.vocabulary) for _, variant in variants)
+    variants = (
+        [split(o) for o in error.options] if isinstance(error, AmbiguousError) else _variants(reading, error)
+    )
+    found = (_offer(variant, reading.start, reading.cursor.vocabulary) for variant in variants)
     return list({offer.label.plain: offer for offer in found if offer}.values())[:MOST_OFFERS]
 
 
-def near_words(reading: Reading) -> list[str]:
+def _near_words(reading: Reading) -> list[str]:
     """What the word at fault is close to, for when no change of one word makes the whole line legal."""
     cursor = reading.cursor
-    slots = (slot for slot in cursor.slots if slot.start == cursor.at)
-    found = sorted({each for slot in slots for each in _respellings(slot, reading)})
-    things = [cursor.vocabulary.matches(word, (*CARD, Role), cursor.position.edition) for _, word in found]
-    named = (
-        name(thing[0], cursor.position) if thing else word
-        for thing, (_, word) in zip(things, found, strict=True)
+    slots = (slot for slot in cursor.slots if slot.start == cursor.at and len(cursor.word) > SHORTEST_PREFIX)
+    found = sorted({each for slot in slots for each in _near_names(slot, cursor)})
+    if found and not found[0][0]:
+        return []
+    in_play = (
+        *City,
+        *reading.game.position.held_events,
+        *(player.role for player in cursor.position.players),
     )
-    return [] if found and not found[0][0] else list(dict.fromkeys(named))[:MOST_OFFERS]
+    fitting = (
+        thing
+        for _, thing in found
+        if cursor.verb or thing in in_play or stage_of(reading.game) in (Stage.SETUP, Stage.DRAW)
+    )
+    return [*dict.fromkeys([*(name(thing, cursor.position) for thing in fitting), *_near_keywords(reading)])][
+        :MOST_OFFERS
+    ]
+
+
+def second_guess(reading: Reading, error: PandemicError) -> tuple[list[Text], list[Offer]]:
+    """What to say of a refused line besides its fault, and what to offer in its place."""
+    notes, offers = [], _near_lines(reading, error)
+    if isinstance(error, ImpossibleCardError):
+        note, mends = _earlier_slips(reading, error)
+        offers = [*mends, *offers][:MOST_OFFERS]
+        notes += [keyed(note)] * (not mends)
+    unknown = type(error) is UnreadableError and not isinstance(error.why, Reason)
+    if unknown and not offers and (near := _near_words(reading)):
+        notes.append(Text(f"Did you mean {either(near)}?"))
+    if reading.steps:
+        notes.append(Text("Nothing on that line was entered.", QUIET))
+    return notes, offers
 
 
 def unfit_count(game: Game) -> int:
@@ -168,7 +265,7 @@ def _suspects(reading: Reading, error: ImpossibleCardError) -> Iterator[tuple[St
         yield from ((step, card, meant) for meant in _slips_of(card, unseen, reading))
 
 
-def earlier_slips(reading: Reading, error: ImpossibleCardError) -> tuple[str, list[Offer]]:
+def _earlier_slips(reading: Reading, error: ImpossibleCardError) -> tuple[str, list[Offer]]:
     """A sentence on where an impossible card was seen before, and the mends that would make it possible."""
     if isinstance(error.card, Epidemic | Unknown):
         return "A draw may be missing or wrong: `check` counts the deck.", []

@@ -4,27 +4,38 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 
-from pandemic_advisor.grammar.actions import free_move
 from pandemic_advisor.grammar.commands import Topic, command
-from pandemic_advisor.grammar.cursor import CARD, DRAWN_CARD, Cursor, Kinds
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.grammar.movement import free_move
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.grammar.suggestions import Offer, swapped, unfit_count
 from pandemic_advisor.session.session import Change, Session
 from pandemic_advisor.wording.echo import echo, entry_text, numbered, summary
+from pandemic_advisor.wording.names import name
 from pandemic_advisor.wording.styled import ALARM, GOOD, QUIET, Text, cubes_text, keyed
-from pandemic_advisor.wording.text import counted, name
+from pandemic_advisor.wording.text import counted
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
-from pandemic_data.formats.log import Game, Step, Unfit, replay
-from pandemic_data.formats.notation import format_entry
+from pandemic_data.formats.log import Game, Step, Unfit
+from pandemic_data.formats.notation import CARD, DRAWN_CARD, format_entry
+from pandemic_data.formats.tokenizer import Kinds
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import CITIES, COLORS, City, Color, Role, slug
+from pandemic_data.model.board import CITIES, COLORS, City, Color, Role
 from pandemic_data.model.entries import Entry
 from pandemic_data.model.position import Position
 
 LOG_LINES = 12
 
 
-@command(Topic.MISTAKES, "undo u", "", "u", "Take back the last line.", shared=True)
+@command(
+    Topic.MISTAKES,
+    "undo u",
+    "",
+    "u",
+    "Take back the last line.",
+    also="oops, whoops, back, go back, take back, take that back, take it back, scratch that, mistake, wrong",
+    fillers="that, it, last, move, line, entry",
+    shared=True,
+)
 def undo(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     game = session.game
@@ -38,7 +49,7 @@ def undo(session: Session, cursor: Cursor) -> None:
     )
 
 
-@command(Topic.MISTAKES, "redo", "", "redo", "Put back what was undone.", shared=True)
+@command(Topic.MISTAKES, "redo", "", "redo", "Put back what was undone.", fillers="that, it", shared=True)
 def redo(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     if not session.undone:
@@ -108,7 +119,15 @@ def _with(step: Step, wrong: StrEnum, right: StrEnum) -> str:
     return format_entry(entry, step.before)
 
 
-@command(Topic.MISTAKES, "fix", "WRONG RIGHT [LINE]", "fix kol kar", "Change a name in an old entry.")
+@command(
+    Topic.MISTAKES,
+    "fix",
+    "WRONG RIGHT [LINE]",
+    "fix kol kar",
+    "Change a name in an old entry.",
+    also="change, replace, correct",
+    fillers="to, with, into, should be, on line, in line, line",
+)
 def fix(session: Session, cursor: Cursor) -> None:
     kinds: Kinds = next((kinds for kinds in (DRAWN_CARD, (Role,), (Color,)) if _both(cursor, kinds)), CARD)
     wrong, right = cursor.take(*kinds), cursor.take(*kinds)
@@ -118,7 +137,7 @@ def fix(session: Session, cursor: Cursor) -> None:
     label = f"{name(right, position)} in place of {name(wrong, position)}"
     if wrong is right:
         raise UnreadableError("Name what was typed, and then what it should have been.")
-    if isinstance(wrong, Role):
+    if isinstance(wrong, Role) and isinstance(right, Role):
         _mended(session, _recast(session, wrong, right), Text(label))
         session.reply.shown.insert(0, Text(f"Mended: the {label} throughout."))
         return
@@ -146,18 +165,16 @@ def _both(cursor: Cursor, kinds: Kinds) -> bool:
     return found == 2
 
 
-def _recast(session: Session, wrong: StrEnum, right: StrEnum) -> Game:
+def _recast(session: Session, wrong: Role, right: Role) -> Game:
     """A role is named by many lines, all of which mean the same seat."""
     game, position = session.game, session.game.position
     seats = {player.role: seat for seat, player in enumerate(position.players)}
     if wrong not in seats or right in seats:
-        raise IllegalError(f"That needs a game with the {name(wrong)} and without the {name(right)}.")
-    lines = list(game.lines)
-    for step in game.steps:
-        entry, mark, comment = lines[step.line - 1].partition("#")
-        lines[step.line - 1] = entry.replace(slug(wrong), slug(right)) + mark + comment
+        raise IllegalError(
+            f"That needs a game with the {name(wrong, position)} and without the {name(right, position)}."
+        )
     try:
-        return replay("\n".join(lines), session.vocabulary.names)
+        return game.recast(wrong, right)
     except PandemicError as error:
         raise IllegalError(f"With that role, line {error.line} would not fit: {error.message}") from None
 
@@ -204,12 +221,12 @@ def _entries(session: Session, line: int, cursor: Cursor) -> list[Entry]:
         reading.read()
     except PandemicError as error:
         raise IllegalError(f"At line {line}: {error.message}") from None
-    if not reading.steps:
+    if not reading.steps or reading.steps[0].line < line:
         raise UnreadableError("Add the entry after the line number.")
     return [step.entry for step in reading.steps]
 
 
-@command(Topic.MISTAKES, "edit", "LINE [ENTRY]", "edit 14", "Retype an old entry.")
+@command(Topic.MISTAKES, "edit", "LINE [ENTRY]", "edit 14", "Retype an old entry.", fillers="line")
 def edit(session: Session, cursor: Cursor) -> None:
     old = _line(session, cursor)
     if cursor.done:
@@ -228,7 +245,9 @@ def insert(session: Session, cursor: Cursor) -> None:
     _replace(session, line, _entries(session, line, cursor), keep=True)
 
 
-@command(Topic.MISTAKES, "delete", "LINE", "delete 14", "Remove an old entry.")
+@command(
+    Topic.MISTAKES, "delete", "LINE", "delete 14", "Remove an old entry.", also="remove line", fillers="line"
+)
 def delete(session: Session, cursor: Cursor) -> None:
     old = _line(session, cursor)
     cursor.finish()
@@ -241,7 +260,15 @@ def delete(session: Session, cursor: Cursor) -> None:
     _mended(session, game, Text.assemble("the removal of ", told))
 
 
-@command(Topic.MISTAKES, "log", "[TURN|all]", "log, log 3", "The latest entries, or a turn's, by line.")
+@command(
+    Topic.MISTAKES,
+    "log",
+    "[TURN|all]",
+    "log, log 3",
+    "The latest entries, or a turn's, by line.",
+    also="history, show log, show history, moves so far",
+    fillers="turn, of",
+)
 def log(session: Session, cursor: Cursor) -> None:
     game = session.game
     everything = cursor.accept("all")

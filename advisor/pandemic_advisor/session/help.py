@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from pandemic_advisor.grammar.commands import COMMANDS, Command, Topic, command, commands_of
+from pandemic_advisor.grammar.commands import COMMANDS, PHRASES, Command, Topic, command, commands_of
 from pandemic_advisor.grammar.corrections import SETTINGS
-from pandemic_advisor.grammar.cursor import Cursor, UnfinishedError, split
+from pandemic_advisor.grammar.cursor import Cursor, UnfinishedError
 from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.grammar.vocabulary import split
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.echo import summary
+from pandemic_advisor.wording.names import name
 from pandemic_advisor.wording.styled import KEY, QUIET, Flow, Rows, Text, keyed
-from pandemic_advisor.wording.text import moves_words, name
+from pandemic_advisor.wording.text import moves_words
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.names import fold
 from pandemic_data.model.board import City, Color, Event, Role, Unknown
 
 LONGEST_GUIDED = 200  # characters; a longer line was pasted, and needs no help
+_SYNONYMS_SHOWN = 6
 _NOT_GUESSED = ("what-", "forecast-seen")
 
 
@@ -30,12 +33,24 @@ def _reminder(command: Command) -> Text:
     return Text.assemble((example, KEY), "" if example.startswith(command.name) else f" ({command.name})")
 
 
-@command(Topic.GAME, "help h", "[TOPIC|COMMAND]", "help set", "This list, one topic, or one command.")
+@command(
+    Topic.GAME,
+    "help h",
+    "[TOPIC|COMMAND]",
+    "help set",
+    "This list, one topic, or one command.",
+    also="commands, what can I do, what can we do, what can I type, how does this work",
+    fillers="on, with, about",
+    shared=True,
+)
 def help_(session: Session, cursor: Cursor) -> None:
     asked = cursor.accept(*Topic, "all", *COMMANDS)
+    if not asked and (plain := cursor.find_phrase(PHRASES)):
+        asked = PHRASES[plain[0]][0].name
+        cursor.move_to(plain[1])
     cursor.finish()
     if asked is None:
-        session.say(keyed("Three letters name a city, card or role. Several moves fit on a line: `chi t p`."))
+        session.say(keyed("Say what happened, as in `go to chicago and treat`, or in short: `chi t`."))
         for topic in Topic:
             items = map(_reminder, commands_of(topic))
             session.say(Flow([Text(f"{topic:<8}", "bold"), *items], indent=10))
@@ -45,24 +60,25 @@ def help_(session: Session, cursor: Cursor) -> None:
             session.say(Text(topic.capitalize(), "bold"), _rows(commands_of(topic)))
     else:
         found = COMMANDS[asked]
-        others = [word.replace("-", " ") for word in found.words[1:]]
+        others = [word.replace("-", " ") for word in found.words[1:]] + found.also.split(", ")[
+            :_SYNONYMS_SHOWN
+        ] * bool(found.also)
         session.say(Text(f"{found.name} {found.usage}", "bold"), _rows([found]))
         session.say(*[Text(f"Also typed as: {', '.join(others)}", QUIET)] * bool(others))
         if found.name == "set":
-            session.say(*(keyed(f"  `set {what}` {usage}") for what, (usage, _) in SETTINGS.items()))
+            session.say(*(keyed(f"  `set {what}` {form.usage}") for what, form in SETTINGS.items()))
 
 
 def _attempt(session: Session, words: list[str]) -> tuple[Reading, PandemicError | None]:
     reading = Reading(words, session.game, session.vocabulary)
-    try:
-        reading.read()
-    except PandemicError as error:
-        return reading, error
-    return reading, None
+    return reading, reading.attempt()
 
 
 def _command_of(session: Session, words: list[str]) -> Command | None:
-    return Reading(words, session.game, session.vocabulary).command() if words else None
+    try:
+        return Reading(words, session.game, session.vocabulary).command()
+    except PandemicError:
+        return None
 
 
 def preview(session: Session, line: str) -> Text | None:
@@ -88,8 +104,8 @@ def preview(session: Session, line: str) -> Text | None:
         parts += [
             Text(", ".join(name(thing, cursor.position) for thing in dict.fromkeys(pending)) + " …", QUIET)
         ]
-        if cursor.verb in COMMANDS and not pending:
-            parts[-1] = Text(f"{COMMANDS[cursor.verb].name} {COMMANDS[cursor.verb].usage}", QUIET)
+        if reading.current and not pending:
+            parts[-1] = Text(f"{reading.current.name} {reading.current.usage}", QUIET)
         elif not pending:
             parts.pop()
     return Text("; ").join(parts) if parts else None
@@ -114,8 +130,8 @@ def _arguments(session: Session, found: Command, words: list[str]) -> list[str]:
     """What a command that is not an entry takes, as its usage says."""
     position = session.game.position
     choices: dict[str, list[str]] = {
-        "COLOUR": [*map(name, Color)],
-        "ROLE": [name(player.role) for player in position.players],
+        "COLOUR": [name(color, position) for color in Color],
+        "ROLE": [name(player.role, position) for player in position.players],
         "WRONG": [name(thing, position) for thing in (*City, *Event, *Role)],
         "TOPIC": [*Topic, *(each.name for each in COMMANDS.values())],
     }

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from platformdirs import user_data_path
-
+from pandemic_advisor.folders import games_folder
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.grammar.suggestions import Offer
@@ -15,10 +14,12 @@ from pandemic_advisor.session.editing import offer_unfit
 from pandemic_advisor.session.saving import GameFile, unused_path
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.echo import ENDINGS, echo
+from pandemic_advisor.wording.names import seat_name
 from pandemic_advisor.wording.styled import KEY, QUIET, Hanging, Shown, Text, keyed
-from pandemic_advisor.wording.text import name
+from pandemic_advisor.wording.text import counted
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats.files import load
+from pandemic_data.formats.kinds import Real
 from pandemic_data.formats.log import Game
 from pandemic_data.formats.names import STANDARD, Names
 from pandemic_data.model.position import Phase
@@ -27,15 +28,11 @@ DEMO = "demo"
 RECALLED_STEPS = 4
 
 
-def folder() -> Path:
-    return user_data_path("pandemic-advisor", appauthor=False) / "games"
-
-
 def new_file(stem: str = "game") -> GameFile:
     # A folder that cannot be made is reported by the first save.
     with suppress(OSError):
-        folder().mkdir(parents=True, exist_ok=True)
-    return GameFile(unused_path(folder(), stem))
+        games_folder().mkdir(parents=True, exist_ok=True)
+    return GameFile(unused_path(games_folder(), stem))
 
 
 def read_game(path: Path, names: Names) -> Game:
@@ -49,7 +46,7 @@ def open_game(path: Path, names: Names) -> tuple[Game, GameFile]:
     """Lock a log and read it. One that is not there yet is an empty game."""
     file = GameFile(path)
     try:
-        return read_game(file.path, names).stamped() if file.exists else Game(), file
+        return read_game(file.path, names).stamped() if file.exists else Game(names=names), file
     except PandemicError:
         file.close()
         raise
@@ -74,22 +71,29 @@ class Saved:
         state = "setting up" if position.phase is Phase.SETUP else f"turn {position.turn_number}"
         if position.result:
             state = f"{ENDINGS[position.result].partition(':')[0].lower()} on {state}"
-        roles = ", ".join(name(player.role) for player in position.players)
-        return f"{when}, {state}" + (f" ({roles})" if roles else "")
+        seats = ", ".join(seat_name(position, seat) for seat in range(len(position.players)))
+        table = [counted(len(position.players), "player"), f"{position.epidemics} epidemics"] * bool(seats)
+        return ", ".join([when, *self._kind(game), *table, state]) + (f" ({seats})" if seats else "")
+
+    def _kind(self, game: Game) -> list[str]:
+        """Nothing for a real game. Before logs named their kind, only the file's name told."""
+        if not isinstance(game.kind, Real):
+            return [type(game.kind).__name__.lower()]
+        return [kind for kind in (DEMO, "retry") if self.path.name.startswith(f"{kind}-")]
 
 
 def saved_games() -> list[Saved]:
     """Latest first."""
     found = []
     with suppress(OSError):
-        for path in folder().glob("*.log"):
+        for path in games_folder().glob("*.log"):
             with suppress(OSError):
                 found.append(Saved(path, datetime.fromtimestamp(path.stat().st_mtime)))
     return sorted(found, key=lambda saved: saved.changed, reverse=True)
 
 
 def listing(games: list[Saved]) -> Iterator[Shown]:
-    yield Text(f"{'Saved' if games else 'There are no saved'} games in {folder()}")
+    yield Text(f"{'Saved' if games else 'There are no saved'} games in {games_folder()}")
     for number, saved in enumerate(games, 1):
         about = Text.assemble(saved.describe(saved.game()), (f" {saved.path.name}", QUIET))
         yield Hanging(Text(f"{number:>3} ", KEY), about)
@@ -120,7 +124,14 @@ def leave_game(session: Session) -> None:
         raise IllegalError("This game is not saved, and would be lost. First `save` it to another file.")
 
 
-@command(Topic.GAME, "games", "", "games", "List the saved games.")
+@command(
+    Topic.GAME,
+    "games",
+    "",
+    "games",
+    "List the saved games.",
+    also="saved games, list games, show games, load",
+)
 def games(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     found = saved_games()
@@ -130,7 +141,7 @@ def games(session: Session, cursor: Cursor) -> None:
         session.say(keyed("`open` and a number goes on with one."))
 
 
-@command(Topic.GAME, "open", "N", "open 2", "Go on with a game from that list.")
+@command(Topic.GAME, "open", "N", "open 2", "Go on with a game from that list.", fillers="game, number")
 def open_(session: Session, cursor: Cursor) -> None:
     number = cursor.number("a number from `games`")
     cursor.finish()
@@ -144,7 +155,15 @@ def open_(session: Session, cursor: Cursor) -> None:
     recall(session)
 
 
-@command(Topic.GAME, "another", "", "another", "Put this game away and set up a new one.")
+@command(
+    Topic.GAME,
+    "another",
+    "",
+    "another",
+    "Put this game away and set up a new one.",
+    also="restart, start over, start again, play again",
+    fillers="game",
+)
 def another(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     leave_game(session)
@@ -154,7 +173,7 @@ def another(session: Session, cursor: Cursor) -> None:
 
 @command(Topic.GAME, "save", "[FILE]", "save", "Say where the game is saved, or move on to a new file.")
 def save(session: Session, cursor: Cursor) -> None:
-    if not cursor.done:
+    if not cursor.done and cursor.words[cursor.at :] not in (["game"], ["the", "game"]):
         file = GameFile(session.path_argument())
         try:
             if file.exists:
@@ -171,7 +190,15 @@ def save(session: Session, cursor: Cursor) -> None:
         session.say(Text(f"Every line is saved to {session.file.path}"))
 
 
-@command(Topic.GAME, "quit q exit", "", "quit", "Leave. The game is saved already.")
+@command(
+    Topic.GAME,
+    "quit q exit",
+    "",
+    "quit",
+    "Leave. The game is saved already.",
+    also="bye, goodbye, leave",
+    fillers="game",
+)
 def quit_(session: Session, cursor: Cursor) -> None:
     anyway = cursor.accept("!")
     cursor.finish()

@@ -6,6 +6,7 @@ from pandemic_advisor.session import (  # noqa: F401
     help,
     library,
     practice,
+    preferences,
     questions,
     reviewing,
     sharing,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.wording.styled import Shown
 from pandemic_data.formats.log import Step
 from pandemic_data.model.board import City
@@ -27,6 +28,12 @@ class Reply:
 
 
 Listener = Callable[[Reply], None]
+
+
+@dataclass(frozen=True)
+class Offered:
+    heading: str
+    offers: tuple[Offer, ...]
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pandemic_advisor.grammar import stage, suggestions
-from pandemic_advisor.grammar.cursor import Vocabulary, either, split
-from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.grammar import stage
+from pandemic_advisor.grammar.cards import HalfDrawnError
+from pandemic_advisor.grammar.plain_words import NO, YES
+from pandemic_advisor.grammar.reader import Reading, new_steps
+from pandemic_advisor.grammar.short_forms import ShortForms
 from pandemic_advisor.grammar.stage import Stage, stage_of
-from pandemic_advisor.grammar.suggestions import Offer
+from pandemic_advisor.grammar.suggestions import Offer, second_guess
+from pandemic_advisor.grammar.vocabulary import Told, Vocabulary, split
 from pandemic_advisor.session.adviser import Adviser
 from pandemic_advisor.session.question_queue import QuestionQueue
-from pandemic_advisor.session.replies import STOPPED, Listener, Reply
+from pandemic_advisor.session.replies import STOPPED, Listener, Offered, Reply
 from pandemic_advisor.session.saving import GameFile
 from pandemic_advisor.session.settings import Settings, save_settings
 from pandemic_advisor.wording.echo import echo, summary
 from pandemic_advisor.wording.styled import ALARM, KEY, QUIET, Hanging, Shown, Text, keyed
 from pandemic_data.errors import (
     IllegalError,
-    ImpossibleCardError,
     NoAnswerError,
     PandemicError,
     UnreadableError,
@@ -82,7 +84,7 @@ class Session:
         background: bool,
     ) -> None:
         self.lock = threading.RLock()
-        self.game = game
+        self.game = game if game.names is names else game.with_names(names)
         self.revision = 0  # rises with every change of the game, an undo too
         self.file = file
         self.vocabulary = Vocabulary(names)
@@ -98,6 +100,8 @@ class Session:
         self.undone: list[Change] = []
         self.unsaved = False
         self.show_map: bool | None = None
+        self.on_screen = background  # the full screen draws the table by itself
+        self.tutor: bool | None = None  # None: on unless the game is real
         self.leaving = False
         self.progress = ""  # of a long question, set from its thread
         self.listed_games: list[Path] = []
@@ -109,7 +113,9 @@ class Session:
         self._started = False
         self._typed = ""
         self._last_refused: list[str] = []
+        self._half_drawn: list[str] = []  # a line that named one card of the two
         self._change: Change | None = None  # what the line being answered has done so far
+        self._typed_a_change = False
         self._dealing = False  # the mode is entering, and not the players
 
     # What front ends call
@@ -163,7 +169,7 @@ class Session:
 
     def expectation(self) -> str:
         """One sentence on what to type. Words between backquotes are to be typed as they stand."""
-        return self.mode.expectation(self.game)
+        return stage.told_expectation(self.game, self.vocabulary.told) or self.mode.expectation(self.game)
 
     def label(self) -> str:
         return self.mode.label(self.game)
@@ -174,7 +180,7 @@ class Session:
     def chosen(self, words: list[str]) -> Offer | None:
         """The offer that these words accept. While several are open, a number picks one and not a plan."""
         if len(self.offers) == 1:
-            return self.offers[0] if words in (["y"], ["yes"]) else None
+            return self.offers[0] if " ".join(words) in YES else None
         return next((offer for i, offer in enumerate(self.offers, 1) if words == [str(i)]), None)
 
     def names_a_plan(self, words: list[str]) -> bool:
@@ -220,11 +226,8 @@ class Session:
 
     def offer(self, heading: str, offers: Iterable[Offer]) -> None:
         self.offers = list(offers)
-        if len(self.offers) == 1:
-            self.say(Text.assemble(f"{heading}: ", self.offers[0].label, "? Type ", ("y", KEY), " for yes."))
-        elif self.offers:
-            self.say(Text(f"{heading}:"))
-            self.say(*(Hanging(Text(f"{i:>3} ", KEY), each.label) for i, each in enumerate(self.offers, 1)))
+        if self.offers:
+            self.say(Offered(heading, tuple(self.offers)))
 
     def remember(self, **changes: Any) -> None:
         """Change settings, for later launches too."""
@@ -234,10 +237,15 @@ class Session:
         except OSError as error:
             self.say(Text(f"That holds for now, but could not be saved: {error.strerror}.", ALARM))
 
+    def use_names(self, names: Names) -> None:
+        told, self.vocabulary = self.vocabulary.told, Vocabulary(names)
+        self.vocabulary.told = told
+        self._set_game(self.game)
+
     def advance(self, game: Game) -> None:
         """Take a game that goes on from this one, and echo its new entries."""
         before = self.game
-        steps = game.steps[len(before.steps) :]
+        steps = new_steps(before, game)
         if not steps:
             raise UnreadableError("There is nothing on that line to enter.")
         self.change(game, summary(steps))
@@ -252,6 +260,7 @@ class Session:
         """Take any other game, in a way that can be undone. All that one line changes is undone together."""
         if not self._dealing:
             self.mode.check(self.game, game)
+            self._typed_a_change = True
         before = self.game
         if self.done and self.done[-1] is self._change:
             earlier = self.done.pop()
@@ -295,7 +304,7 @@ class Session:
         """Put this game away and go on with another."""
         self.file.close()
         self.file, self.unsaved = file, False
-        self.done, self.undone = [], []
+        self.done, self.undone, self.vocabulary.told = [], [], Told()
         self._set_game(game)
         self.dealing(partial(self.mode.opened, self))
 
@@ -317,19 +326,21 @@ class Session:
                 listener(reply)
 
     def _take(self, typed: str) -> None:
-        before, words = self.game, split(typed)
+        before, words, self._typed_a_change = self.game, split(typed), False
         if not typed:
             self.dealing(partial(self.mode.empty_line, self))
         if not words:
             return
         offer = None if self.reply.shared else self.chosen(words)
         if not self.reply.shared:
-            self.offers = []
+            declined, self.offers = bool(self.offers) and " ".join(words) in NO, []
+            if declined:
+                return self.say(keyed(self.expectation(), QUIET))
         for self._typed in offer.lines if offer else [typed]:
             self._run(split(self._typed))
             if self.reply.refused:
                 break
-        if self._change:
+        if self._typed_a_change:
             self.dealing(partial(self.mode.follow, self, before))
 
     def _run(self, words: list[str]) -> None:
@@ -346,15 +357,47 @@ class Session:
             self.reply.command = command.name
             command.run(self, reading.cursor)
             return
+        self._enter(words)
+
+    def _read(self, words: list[str]) -> tuple[Reading, PandemicError | None]:
         reading = Reading(words, self.game, self.vocabulary)
-        try:
-            game = reading.read()
-        except PandemicError as error:
+        return reading, reading.attempt()
+
+    def _enter(self, words: list[str]) -> None:
+        half, self._half_drawn = self._half_drawn, []
+        reading, error = self._read([*half, *words])
+        if error and half:
+            reading, error = self._read(words)
+        if isinstance(error, HalfDrawnError) and len(words) > 1:
+            self.mode.check(self.game, reading.game)
+            self._half_drawn = words
+            self.say(Text("And the other card?"))
+        elif error:
             self._refuse(error)
             if not self.reply.shared:
                 self._suggest(reading, error)
+        elif reading.steps:
+            self.advance(reading.game)
+            self._teach(reading)
+            self.vocabulary.told = reading.cursor.told
+        elif reading.cursor.forcing:
+            raise UnreadableError("There is nothing on that line to enter.")
         else:
-            self.advance(game)
+            noted, self.vocabulary.told = self.vocabulary.told != reading.cursor.told, reading.cursor.told
+            self.say(keyed("Noted. " * noted + self.expectation()))
+
+    def _teach(self, reading: Reading) -> None:
+        """After a line in plain words, show the short form that gives the same game."""
+        short = ShortForms(self.vocabulary).line(reading.steps)
+        if self.reply.shared or self._typed != self.reply.typed or len(short) >= len(self._typed):
+            return
+        again = Reading(split(short), reading.start, self.vocabulary)
+        if not again.attempt() and again.game.position == reading.game.position:
+            # In front of the next turn's heading, if the line ended a turn.
+            at = len(self.reply.shown) - (
+                reading.game.position.turn_number != reading.start.position.turn_number
+            )
+            self.reply.shown.insert(at, Hanging("    ", Text.assemble(("in short: ", QUIET), (short, KEY))))
 
     def _answer(self, question: Callable[[], T], then: Callable[[T], None]) -> Callable[[], None]:
         try:
@@ -368,7 +411,9 @@ class Session:
             return partial(self.say, Text(why, ALARM))
 
     def _set_game(self, game: Game) -> None:
-        self.game, self.offers, self._last_refused = game, [], []
+        names = self.vocabulary.names
+        self.game = game if game.names is names else game.with_names(names)
+        self.offers, self._last_refused, self._half_drawn = [], [], []
         self.revision += 1
         self.questions.stop()
         self._watch()
@@ -382,19 +427,10 @@ class Session:
         self.say(keyed(error.message, ALARM))
 
     def _suggest(self, reading: Reading, error: PandemicError) -> None:
-        words = reading.cursor.words
-        offers = suggestions.near_lines(reading, error)
-        if isinstance(error, ImpossibleCardError):
-            note, mends = suggestions.earlier_slips(reading, error)
-            offers = [*mends, *offers][: suggestions.MOST_OFFERS]
-            if note and not mends:
-                self.say(keyed(note))
-        if isinstance(error, UnreadableError) and not offers and (near := suggestions.near_words(reading)):
-            self.say(Text(f"Did you mean {either(near)}?"))
-        if reading.steps:
-            self.say(Text("Nothing on that line was entered.", QUIET))
+        notes, offers = second_guess(reading, error)
+        self.say(*notes)
         self.offer("Did you mean", offers)
-        if isinstance(error, IllegalError) and self._can_force(words):
+        if isinstance(error, IllegalError) and self._can_force(words := reading.cursor.words):
             self._last_refused = words
             self.say(keyed("If the table is right, `!` enters it as typed.", QUIET))
 

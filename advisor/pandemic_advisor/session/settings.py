@@ -1,6 +1,7 @@
 """What is remembered from one launch to the next."""
 
 import json
+import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -8,6 +9,9 @@ from typing import Any
 
 from pandemic_advisor.folders import settings_folder
 from pandemic_advisor.writing import write_whole
+from pandemic_data.errors import PandemicError
+from pandemic_data.formats.files import load_names
+from pandemic_data.formats.names import STANDARD, Names
 from pandemic_search.levels import HIGHEST, LOWEST, ORDINARY
 
 
@@ -35,6 +39,19 @@ def load_settings() -> Settings:
     }
     settings = Settings(**usable)
     return settings if LOWEST <= settings.level <= HIGHEST else replace(settings, level=ORDINARY)
+
+
+def table_names(choice: Path | None) -> Names:
+    """The names chosen on the command line, or else those remembered. A built-in language is remembered."""
+    if choice is None:
+        with suppress(PandemicError):  # a names file that has gone must not keep the game from opening
+            return load_names(load_settings().names or "en")
+        return STANDARD
+    names = load_names(choice)
+    if not os.path.isfile(choice):  # noqa: PTH113 (Path.is_file can raise)
+        with suppress(OSError):
+            save_settings(names=str(choice))
+    return names
 
 
 def save_settings(**changes: Any) -> None:

@@ -10,19 +10,19 @@ from pandemic_advisor.session.opening import open_session
 from pandemic_advisor.session.replies import STOPPED, Reply
 from pandemic_advisor.session.saving import GameFile
 from pandemic_advisor.session.session import Session
+from pandemic_advisor.session.settings import table_names as table_names
 from pandemic_advisor.terminal.console import Console, make_console
+from pandemic_advisor.terminal.views import layout, offers  # noqa: F401 (the first screen may need them)
 from pandemic_advisor.wording.styled import ALARM, QUIET, Text, keyed
-from pandemic_advisor.wording.text import use_names
-from pandemic_data.formats.files import load_names
 from pandemic_data.formats.log import Game, replay
-from pandemic_data.formats.names import STANDARD, Names
+from pandemic_data.formats.names import Names
 from pandemic_data.formats.notation import MAX_LINE
 from pandemic_search.advice import Budget
 
 WELCOME = """\
 Tell me what happens on your table, and ask when you want advice.
-Three letters name a city, card or role. `u` undoes; `help` lists the rest.
-For a variant, add `no-events` or `first-edition` to the number of epidemics."""
+Plain words will do, and so will a name's first three letters.
+`oops` undoes, `rules` has the house rules, and `help` lists the rest."""
 DEMO_WELCOME = """\
 A game in progress, yours to try.
 `?` asks for plans, `why 2` explains one, and `1` plays the first.
@@ -40,8 +40,8 @@ def play(
     prepare: Prepare | None = None,
 ) -> None:
     """Go on with a log or start it. With no path, start a game among the saved ones."""
-    known = _names(names)
-    game, file = library.open_game(path, known) if path else (Game(), library.new_file())
+    known = table_names(names)
+    game, file = library.open_game(path, known) if path else (Game(names=known), library.new_file())
 
     def greet(session: Session) -> None:
         library.recall(session)
@@ -61,7 +61,7 @@ def demo(
     def greet(session: Session) -> None:
         session.say(keyed(DEMO_WELCOME))
 
-    known = _names(names)
+    known = table_names(names)
     run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet, prepare)
 
 
@@ -69,12 +69,6 @@ def games() -> None:
     console = make_console()
     for shown in library.listing(library.saved_games()):
         console.print(shown, soft_wrap=isinstance(shown, Text))
-
-
-def _names(path: Path | None) -> Names:
-    names = load_names(path) if path else STANDARD
-    use_names(names.local)
-    return names
 
 
 def run(game: Game, file: GameFile, names: Names, budget: Budget | None, *steps: Prepare | None) -> None:

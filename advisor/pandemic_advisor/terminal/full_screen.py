@@ -26,7 +26,6 @@ from pandemic_advisor.wording.styled import ALARM, QUIET, Text, keyed
 from pandemic_data.formats.notation import MAX_LINE
 
 STATUS_SECONDS = 0.25
-ECHOED = 150  # characters of a typed line
 
 
 class _Canvas(UIControl):
@@ -91,10 +90,7 @@ class Terminal:
 
     def _take_replies(self) -> None:
         while self._unseen:
-            reply = self._unseen.popleft()
-            if reply.typed:
-                self.frame.begin(Text(f"{reply.label}> {reply.typed[:ECHOED]}", QUIET))
-            self.frame.add(*reply.shown)
+            self.frame.show(self._unseen.popleft())
 
     def _draw(self, width: int, height: int) -> list[StyleAndTextTuples]:
         with self.session.lock:

@@ -3,14 +3,26 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pandemic_advisor.wording import text as words
+from pandemic_advisor.wording.how_to_play import house_rules
+from pandemic_advisor.wording.names import name, role_name, seat_and_role, seat_name, who
 from pandemic_advisor.wording.styled import ALARM, GOOD, QUIET, Hanging, Text, card_text, cubes_text
-from pandemic_advisor.wording.text import counted, name, role_name
+from pandemic_advisor.wording.text import counted, sentence
 from pandemic_data.formats.log import Step
 from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import entries as e
 from pandemic_data.model import happenings as h
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import EPIDEMIC, MAX_OUTBREAKS, City, Color, DrawnCard, Edition, Event, Unknown
+from pandemic_data.model.board import (
+    EPIDEMIC,
+    MAX_OUTBREAKS,
+    City,
+    Color,
+    DrawnCard,
+    Edition,
+    Event,
+    Role,
+    Unknown,
+)
 from pandemic_data.model.position import Phase, Position, Result
 
 ENDINGS = {
@@ -36,24 +48,37 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
     match entry:
         case e.Forced(inner):
             return Text.assemble(("Forced: ", ALARM), entry_text(inner, position))
-        case e.New(epidemics, events, edition, in_progress):
+        case e.New(epidemics, events, edition, in_progress, players):
             kind = "A game in progress" if in_progress else "A new game"
-            notes = [", no events"] * (not events) + [", 2008 edition"] * (edition is Edition.FIRST)
+            notes = [f", {counted(players, 'player')}"] if players else []
+            notes += [", no events"] * (not events) + [", 2008 edition"] * (edition is Edition.FIRST)
             return Text(f"{kind}: {epidemics} epidemics{''.join(notes)}")
         case e.AddPlayer(role, hand):
-            return Text.assemble(f"{name(role)} holds ", _cards(hand, position))
+            return Text.assemble(f"{name(role, position)} holds ", _cards(hand, position))
         case e.First(seat):
-            return Text(f"The {role_name(position, seat)} starts")
+            return Text(f"{sentence(who(position, seat))} starts")
         case e.Resume(seat, left, drawn):
             counts = f"{counted(left, 'card')} left, {counted(drawn, 'epidemic')} drawn"
-            return Text(f"The {role_name(position, seat)} is to play, with {counts}")
+            return Text(f"{sentence(who(position, seat))} is to play, with {counts}")
+        case e.NameSeat(seat, called):
+            role = role_name(position, seat)
+            return Text(f"{called} is the {role}" if called else f"The {role} goes by no other name")
+        case e.SetStartingHand(count):
+            return Text(f"Each player was dealt {counted(count, 'card')}")
+        case e.Gap(turns, left, drawn):
+            counts = f"{counted(left, 'card')} left, {counted(drawn, 'epidemic')} drawn"
+            return Text(f"{counted(turns, 'turn')} not typed: {counts}")
+        case m.ShareKnowledge(seat, card):
+            verb, link = ("gives", "to") if isinstance(entry, m.Give) else ("takes", "from")
+            player = sentence(who(position, position.turn))
+            return Text(f"{player} {verb} {name(card, position)} {link} {who(position, seat)}")
         case e.Pass():
             return Text("Pass")
         case m.Draw(()):
             return Text("No cards to draw")
         case m.Draw(cards):
             return Text.assemble(
-                f"{role_name(position, position.turn)} draws ", _cards(cards, position, " and ")
+                f"{seat_name(position, position.turn)} draws ", _cards(cards, position, " and ")
             )
         case m.EpidemicCard(city):
             return Text.assemble(("Epidemic", ALARM), " in ", card_text(city, position))
@@ -62,13 +87,13 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
         case m.ForecastSeen(cities):
             return Text.assemble("Forecast shows ", _cards(cities, position))
         case e.SetCubes(city, color, count):
-            return Text(f"Set {name(city, position)} to {counted(count, f'{name(color)} cube')}")
+            return Text(f"Set {name(city, position)} to {counted(count, f'{name(color, position)} cube')}")
         case e.SetPawn(seat, city):
-            return Text(f"Set the {role_name(position, seat)}'s pawn in {name(city, position)}")
+            return Text(f"Set {who(position, seat)}'s pawn in {name(city, position)}")
         case e.SetTurn(seat, left):
-            return Text(f"Set the turn: the {role_name(position, seat)}, with {counted(left, 'action')}")
+            return Text(f"Set the turn: {who(position, seat)}, with {counted(left, 'action')}")
         case e.SetHand(seat, held):
-            return Text.assemble(f"Set the {role_name(position, seat)}'s hand: ", _cards(held, position))
+            return Text.assemble(f"Set {who(position, seat)}'s hand: ", _cards(held, position))
         case (
             e.SetStations(listed)
             | e.SetInfectionDiscard(listed)
@@ -78,14 +103,14 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
             what = format_entry(entry, position).split()[1].replace("-", " ")
             return Text.assemble(f"Set {what}: ", _cards(listed, position))
         case e.SetCured(colors):
-            return Text(f"Set cured: {', '.join(map(name, colors)) or 'none'}")
+            return Text(f"Set cured: {', '.join(name(color, position) for color in colors) or 'none'}")
     if isinstance(entry, m.Move):
-        return Text(words.sentence(words.move_words(entry, position)))
-    return Text(words.sentence(format_entry(entry, position)))
+        return Text(sentence(words.move_words(entry, position)))
+    return Text(sentence(format_entry(entry, position)))
 
 
-def _cubes(count: int, color: Color) -> Text:
-    return Text(f"{count:+} {name(color)}", color)
+def _cubes(count: int, color: Color, position: Position) -> Text:
+    return Text(f"{count:+} {name(color, position)}", color)
 
 
 def _spread(source: City, later: Sequence[h.Happening], position: Position) -> Text:
@@ -99,32 +124,40 @@ def _spread(source: City, later: Sequence[h.Happening], position: Position) -> T
         elif isinstance(happening, h.Prevented) and happening.source is source:
             spared.append(name(happening.city, position))
     cities = ", ".join(f"{name(cube.city, position)} ({cube.total})" for cube in placed)
-    text = Text.assemble(_cubes(1, placed[0].color), f" in {cities}") if placed else Text("no cube is placed")
+    text = (
+        Text.assemble(_cubes(1, placed[0].color, position), f" in {cities}")
+        if placed
+        else Text("no cube is placed")
+    )
     return text + (f"; none in {', '.join(spared)} (shielded)" if spared else "")
 
 
 def _effect(happening: h.Happening, later: Sequence[h.Happening], position: Position) -> Text | None:
     match happening:
         case h.CubesPlaced(city, color, count, total, None):
-            return Text.assemble(f"{name(city, position)}: ", _cubes(count, color), f", now {total}")
+            return Text.assemble(
+                f"{name(city, position)}: ", _cubes(count, color, position), f", now {total}"
+            )
         case h.CubesRemoved(city, color, count, total, free):
-            why = " (the Medic is there)" if free else ""
-            return Text.assemble(f"{name(city, position)}: ", _cubes(-count, color), f", now {total}{why}")
+            why = f" (the {name(Role.MEDIC, position)} is there)" if free else ""
+            return Text.assemble(
+                f"{name(city, position)}: ", _cubes(-count, color, position), f", now {total}{why}"
+            )
         case h.Outbreak(city, _, number):
             heading = f"{name(city, position)} breaks out ({number} of {MAX_OUTBREAKS})"
             return Text.assemble((heading, ALARM), ": ", _spread(city, later, position))
         case h.Prevented(city, color, eradicated, None):
-            why = f"{name(color)} is eradicated" if eradicated else "it is shielded"
+            why = f"{name(color, position)} is eradicated" if eradicated else "it is shielded"
             return Text(f"{name(city, position)}: no cube, {why}")
         case h.Cured(color):
-            return Text(f"{words.sentence(name(color))} is cured", f"bold {GOOD}")
+            return Text(f"{sentence(name(color, position))} is cured", f"bold {GOOD}")
         case h.Eradicated(color):
-            return Text(f"{words.sentence(name(color))} is eradicated", f"bold {GOOD}")
+            return Text(f"{sentence(name(color, position))} is eradicated", f"bold {GOOD}")
         case h.Increased(_, rate):
             return Text(f"Move the rate marker: the infection rate is {rate}")
         case h.Intensified(cities):
             event = Event.RESILIENT_POPULATION
-            unless = f" ({name(event)} may come first)" * (event in position.held_events)
+            unless = f" ({name(event, position)} may come first)" * (event in position.held_events)
             return Text(f"Shuffle the {counted(len(cities), 'infection discard')} onto the deck{unless}")
         case h.QuietNight():
             return Text("A quiet night: flip no infection cards", GOOD)
@@ -156,11 +189,17 @@ def echo(step: Step, *, turns: bool = True) -> Iterator[Text | Hanging]:
         placed = [each for each in step.happenings if isinstance(each, h.CubesPlaced)]
         cubes = (Text.assemble(f"{name(p.city, position)} ", cubes_text(p.color, p.count)) for p in placed)
         heading, effects = Text.assemble("Infect ", Text(", ").join(cubes)), []
+    if isinstance(step.entry, e.Pass) and position.actions_left:
+        heading += (f" ({counted(position.actions_left, 'action')} unused)", QUIET)
+    if house := [
+        rule for rule in house_rules(step.after.ruleset) if rule not in house_rules(position.ruleset)
+    ]:
+        effects.append(Text(f"House {'rules' if house[1:] else 'rule'}: {', '.join(house)}", QUIET))
     yield numbered(step.line, heading)
     yield from (Hanging("      ", effect) for effect in effects)
     for happening in step.happenings:
         if turns and isinstance(happening, h.TurnBegan):
-            yield Text(f"Turn {happening.turn_number}: {role_name(step.after, happening.player)}", "bold")
+            yield Text(f"Turn {happening.turn_number}: {seat_and_role(step.after, happening.player)}", "bold")
 
 
 def summary(steps: Iterable[Step]) -> Text:

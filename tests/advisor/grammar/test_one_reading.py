@@ -11,8 +11,9 @@ import pytest
 
 from pandemic_advisor.bench.keystrokes import VOCABULARY
 from pandemic_advisor.grammar.commands import COMMANDS
-from pandemic_advisor.grammar.cursor import CARD, split
+from pandemic_advisor.grammar.cursor import CARD
 from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.grammar.vocabulary import split
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.log import replay
 from pandemic_data.formats.names import fold

@@ -1,0 +1,179 @@
+"""How the ways to move a pawn are typed."""
+
+from collections.abc import Iterator
+
+from pandemic_advisor.grammar.commands import Topic, entry, log_verb
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.wording.names import name
+from pandemic_data.errors import AmbiguousError, IllegalError
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import NEIGHBORS, City, Role, Unknown, slug
+from pandemic_data.model.entries import Entry
+from pandemic_data.model.position import Position
+
+TO = "to, back to, over to, on to, into, pawn, :"
+_FLIGHTS: dict[str, type[m.PawnMove]] = {
+    "f": m.DirectFlight,
+    "direct": m.DirectFlight,
+    "ch": m.CharterFlight,
+    "charter": m.CharterFlight,
+}
+
+
+def free_move(position: Position, pawn: int, to: City) -> m.PawnMove:
+    """The move that needs no card. Where several would do they come to the same, so none is a guess."""
+    start = position.players[pawn].city
+    if to not in NEIGHBORS[start] and to is not start:
+        if {start, to} <= position.stations:
+            return m.ShuttleFlight(pawn, to)
+        if position.current.role is Role.DISPATCHER and any(p.city is to for p in position.players):
+            return m.Join(pawn, to)
+    return m.Drive(pawn, to)
+
+
+def in_reach(position: Position, pawn: int) -> set[City]:
+    """Where one free move leads."""
+    start = position.players[pawn].city
+    return {to for to in City if to in NEIGHBORS[start] or type(free_move(position, pawn, to)) is not m.Drive}
+
+
+def _shortest_drives(start: City, to: City, most: int) -> list[list[City]]:
+    ways = [[start]]
+    for _ in range(most):
+        ways = [[*way, city] for way in ways for city in sorted(NEIGHBORS[way[-1]]) if city not in way]
+        if found := [way[1:] for way in ways if way[-1] is to]:
+            return found
+    return []
+
+
+def step(cursor: Cursor, pawn: int) -> m.PawnMove:
+    return free_move(cursor.position, pawn, cursor.take(City, near=in_reach(cursor.position, pawn)))
+
+
+@entry(
+    Topic.ACTIONS,
+    "move @",
+    "[ROLE] CITY",
+    "par, @med par",
+    "A move that spends no card. The city alone is enough.",
+    also="go, walk, travel, head, return, send, dispatch, back to, go back to",
+    fillers=f"{TO}, by car, by ferry, by shuttle",
+)
+def move(cursor: Cursor) -> Iterator[Entry]:
+    pawn = cursor.seat() if cursor.terse else cursor.pawn()
+    if flight := cursor.accept(*_FLIGHTS):
+        yield _FLIGHTS[flight](pawn, cursor.take(City))
+        return
+    last = step(cursor, pawn)
+    if cursor.accept("via", "through"):
+        while cursor.sees(City):
+            yield step(cursor, pawn)
+    elif not (cursor.terse or cursor.forcing):
+        yield from _drives_towards(cursor, pawn, last.to)
+    yield free_move(cursor.position, pawn, last.to)
+
+
+def _drives_towards(cursor: Cursor, pawn: int, to: City) -> list[m.Drive]:
+    """The drives on the way to a city further off, if nothing else could be meant."""
+    position = cursor.position
+    start = position.players[pawn].city
+    could_fly = any(card in (start, to) or isinstance(card, Unknown) for card in position.current.hand)
+    if to in in_reach(position, pawn):
+        return []
+    ways = _shortest_drives(start, to, position.actions_left)
+    if len(ways) + could_fly > 1:
+        role = slug(position.players[pawn].role)
+        meant = [f"fly {role} {slug(to)}", *(" ".join(f"@{role} {slug(c)}" for c in way) for way in ways)]
+        lines = [
+            " ".join([*cursor.words[: cursor.clause], each, *cursor.words[cursor.at :]]) for each in meant
+        ]
+        raise AmbiguousError(f"There is more than one way to {name(to, position)}.", lines)
+    return [m.Drive(pawn, city) for way in ways for city in way[:-1]]
+
+
+log_verb(
+    Topic.ACTIONS,
+    "drive",
+    "drive par",
+    "Drive or ferry to a linked city.",
+    also="ferry, sail, take the ferry, take the car",
+    fillers=TO,
+)
+log_verb(
+    Topic.ACTIONS,
+    "shuttle",
+    "shuttle cai",
+    "Shuttle Flight, between two stations.",
+    also="shuttle flight, take the shuttle, take a shuttle flight",
+    fillers=TO,
+)
+
+
+@entry(
+    Topic.ACTIONS,
+    "direct f",
+    "[ROLE] CITY",
+    "f par",
+    "Direct Flight, with that city's card.",
+    also="direct flight, fly direct, fly directly, take a direct flight",
+    fillers=TO,
+)
+def direct(cursor: Cursor) -> Iterator[Entry]:
+    yield m.DirectFlight(cursor.pawn(), cursor.take(City, near=cursor.position.current.hand))
+
+
+log_verb(
+    Topic.ACTIONS,
+    "charter ch",
+    "ch par",
+    "Charter Flight, with this city's card.",
+    also="charter flight, take a charter, take a charter flight",
+    fillers=TO,
+)
+
+
+@entry(
+    Topic.ACTIONS,
+    "fly",
+    "[ROLE] CITY [with CARD]",
+    "fly par",
+    "Whichever flight leads there.",
+    also="flight, take a flight, take a plane",
+    fillers=f"{TO}, card",
+)
+def fly(cursor: Cursor) -> Iterator[Entry]:
+    position, pawn, to = cursor.position, cursor.pawn(), cursor.take(City)
+    start, hand = position.players[pawn].city, position.current.hand
+    if cursor.accept("with", "using", "discarding", "by-discarding"):
+        card = cursor.take(City, near=hand)
+        if (
+            card not in (to, start)
+            and pawn == position.turn
+            and position.current.role is Role.OPERATIONS_EXPERT
+        ):
+            yield m.OperationsFlight(to, card)
+        elif card in (to, start):
+            yield (m.DirectFlight if card is to else m.CharterFlight)(pawn, to)
+        else:
+            raise IllegalError(
+                f"That flight takes the {name(to, position)} or the {name(start, position)} card."
+            )
+    elif to in hand or any(isinstance(card, Unknown) for card in hand):
+        yield m.DirectFlight(pawn, to)
+    elif {start, to} <= position.stations:
+        yield m.ShuttleFlight(pawn, to)
+    else:
+        yield (m.CharterFlight if start in hand else m.DirectFlight)(pawn, to)
+
+
+log_verb(
+    Topic.ACTIONS,
+    "operations-flight o",
+    "o par mad",
+    "The Operations Expert flies to Paris, spending Madrid.",
+    also="special flight, ops flight",
+    fillers=f"{TO}, with, using, discarding, card",
+)
+log_verb(
+    Topic.ACTIONS, "join", "join med cai", "The Dispatcher sends a pawn to another.", fillers=f"{TO}, in"
+)

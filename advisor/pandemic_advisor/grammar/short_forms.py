@@ -1,0 +1,112 @@
+"""The shortest way to type an entry, which the echo teaches and the benchmark counts."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+
+from pandemic_advisor.grammar.cards import known_flips, only_a_discard, spare_cards
+from pandemic_advisor.grammar.commands import COMMANDS
+from pandemic_advisor.grammar.movement import in_reach
+from pandemic_advisor.grammar.vocabulary import Vocabulary
+from pandemic_advisor.wording.text import LETTER
+from pandemic_data.formats.log import Step
+from pandemic_data.formats.notation import CARD, format_entry
+from pandemic_data.model import entries as e
+from pandemic_data.model import moves as m
+from pandemic_data.model.board import EPIDEMIC, MAX_CUBES, City, Edition, Role, color_of
+from pandemic_data.model.position import Phase, Position
+from pandemic_data.rules.setup import Need, need
+
+
+@dataclass(frozen=True)
+class ShortForms:
+    vocabulary: Vocabulary
+    practised: bool = False  # two letters where they are enough, and whatever else takes knowing the game
+
+    def line(self, steps: Sequence[Step]) -> str:
+        """Entries of one step of the turn."""
+        runs = groupby(self.entry(step.entry, step.before) for step in steps)
+        counts = ((form, len(list(run))) for form, run in runs)
+        return " ".join(
+            form * n if form == "t" and n <= MAX_CUBES else " ".join([form] * n) for form, n in counts
+        )
+
+    def names(self, position: Position, *things: StrEnum | int | None, near: Collection[StrEnum] = ()) -> str:
+        """A number is a seat."""
+        named = (position.players[t].role if isinstance(t, int) else t for t in things if t is not None)
+        return " ".join(self._name(thing, position.edition, near) for thing in named)
+
+    def _name(self, thing: StrEnum, edition: Edition, near: Collection[StrEnum]) -> str:
+        word = "e" if thing is EPIDEMIC else self.vocabulary.shortest(thing, edition)
+        if not self.practised or word[:2] in COMMANDS:
+            return word
+        found = self.vocabulary.matches(word[:2], (Role,) if isinstance(thing, Role) else CARD, edition)
+        return word[:2] if ([each for each in found if each in near] or found) == [thing] else word
+
+    def entry(self, entry: e.Entry, position: Position) -> str:
+        """As it is typed at the stage where it needs no verb."""
+
+        def short(*things: StrEnum | int | None, near: Collection[StrEnum] = ()) -> str:
+            return self.names(position, *things, near=near)
+
+        match entry:
+            case e.New(epidemics, True, Edition.SECOND, False, None):
+                return str(epidemics)
+            case e.AddPlayer(role, hand) if hand:
+                return short(role, *hand)
+            case e.First(seat):
+                return f"{'first ' * (need(position) is not Need.FIRST)}{short(seat)}"
+            case e.Pass():
+                return "p"
+            case m.Draw(cards) if cards:
+                verb = "d " * bool(position.actions_left and not self.practised)
+                return verb + short(*sorted(cards, key=lambda card: card is EPIDEMIC))
+            case m.EpidemicCard(city):
+                return short(city)
+            case m.Infect(cities):
+                return "i" if self.practised and cities == known_flips(position) else short(*cities)
+            case m.Discard(seat, card) if position.holder(card) == seat:
+                bare = self.practised and only_a_discard(position, {card})
+                return f"{'x ' * (not bare)}{short(card, near=spare_cards(position) if not bare else ())}"
+            case m.Airlift(pawn, to, by=None):
+                return f"air {short(None if pawn == position.turn else pawn, to)}"
+            case m.GovernmentGrant(city, remove, by=None):
+                return f"gov {short(city, remove)}"
+            case m.OneQuietNight(by=None):
+                return "oqn"
+            case m.ResilientPopulation(city, by=None):
+                return f"rp {short(city)}"
+            case m.ForecastSeen(cities):
+                return f"seen {short(*cities)}"
+            case m.Arrange(order):
+                return f"{'for ' * (position.phase is not Phase.FORECAST)}{short(*order, near=position.forecast)}"
+            case m.PawnMove(pawn, to):
+                verb = {"direct": "f ", "charter": "ch "}.get(entry.verb, "")
+                near = {"f ": position.current.hand, "ch ": ()}.get(verb, in_reach(position, pawn))
+                return f"{f'@{short(pawn)} ' * (pawn != position.turn)}{verb}{short(to, near=near)}"
+            case m.OperationsFlight(to, card):
+                return f"o {short(to, card)}"
+            case m.Build(remove):
+                return f"b {short(remove)}".strip()
+            case m.Treat(color):
+                return (
+                    "t"
+                    if len(position.cubes.at(position.current.city)) == 1
+                    else f"t:{LETTER[color].lower()}"
+                )
+            case m.ShareKnowledge(player, card):
+                verb, seat = ("g", position.turn) if isinstance(entry, m.Give) else ("tk", player)
+                giver = position.players[seat]
+                crowded = sum(each.city is giver.city for each in position.players) > 2
+                named = card if giver.role is Role.RESEARCHER else None
+                return f"{verb} {short(player if crowded else None, named, near=giver.hand)}".strip()
+            case m.Cure(cards) if set(cards) <= set(position.current.hand):
+                alike = [c for c in position.current.hand if color_of(c) is color_of(cards[0])]
+                spare = [card for card in alike if isinstance(card, City) and card not in cards]
+                return f"c keep {short(*spare, near=alike)}" if spare else "c"
+            case m.Cure(cards):
+                return f"c {short(*cards)}"
+            case m.Store(event):
+                return f"s {short(event)}"
+        return format_entry(entry, position)

@@ -1,0 +1,131 @@
+"""The words of a typed line, and what each of them can name at this table."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pandemic_advisor.grammar.plain_words import NOT_CITIES
+from pandemic_advisor.wording.text import LETTER
+from pandemic_data.formats.names import Names, fold
+from pandemic_data.formats.notation import CARD, DRAWN_CARD
+from pandemic_data.formats.tokenizer import Kinds, Word
+from pandemic_data.model.board import (
+    EPIDEMIC,
+    UNKNOWN_OF,
+    City,
+    Color,
+    Edition,
+    Event,
+    Role,
+    Unknown,
+    name_of,
+)
+
+SHORTEST_PREFIX = 3  # but cities and roles take two letters too
+NICKNAMES: dict[str, StrEnum] = {
+    "e": EPIDEMIC,
+    "_": Unknown.ANY,
+    "hidden": Unknown.ANY,
+    "oqn": Event.ONE_QUIET_NIGHT,
+    "quietnight": Event.ONE_QUIET_NIGHT,
+    "rp": Event.RESILIENT_POPULATION,
+    "grant": Event.GOVERNMENT_GRANT,
+    "ops": Role.OPERATIONS_EXPERT,
+    "opsexpert": Role.OPERATIONS_EXPERT,
+    "planner": Role.CONTINGENCY_PLANNER,
+    "qs": Role.QUARANTINE_SPECIALIST,
+    **{letter.lower(): color for color, letter in LETTER.items()},
+    **{f"_{letter.lower()}": UNKNOWN_OF[color] for color, letter in LETTER.items()},
+}
+
+_WORD = re.compile(r"[!@:?/→&]|[^\s,;、!@:?/→&()\"“”]+")
+_APOSTROPHES = str.maketrans("", "", "'\N{RIGHT SINGLE QUOTATION MARK}")
+
+
+def split(line: str) -> list[str]:
+    """The words of a line, without its comment, commas and capitals."""
+    code = unicodedata.normalize("NFKC", line).replace("\ufeff", "").replace("->", "→").partition("#")[0]
+    words = (
+        (w[0].lower().translate(_APOSTROPHES).rstrip("."), code[w.start() :]) for w in _WORD.finditer(code)
+    )
+    return [Word("to" if word == "→" else word, tail) for word, tail in words if word.strip("-.")]
+
+
+def slips(typed: str, meant: str) -> int:
+    """How many letters were added, dropped, changed or swapped."""
+    from rapidfuzz.distance import OSA  # not needed before the first line
+
+    return OSA.distance(typed, meant)
+
+
+@dataclass(frozen=True)
+class Told:
+    """What the table has said of its set-up that the log cannot hold yet."""
+
+    players: int | None = None
+    hand: int | None = None
+    options: frozenset[str] = frozenset()
+    roles: tuple[tuple[Role, str], ...] = ()  # not seated yet, each with its player's name or ""
+    cubes: tuple[tuple[City, int], ...] = ()  # first infections that wait for those with more cubes
+
+
+class Vocabulary:
+    """A word names a thing as its whole name, its first letters, or a nickname."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.told = Told()
+        self._starts = {edition: self._index(edition) for edition in Edition}
+
+    def _index(self, edition: Edition) -> dict[str, set[StrEnum]]:
+        starts: dict[str, set[StrEnum]] = {}
+        for thing in (*City, *Event, *Role, *Color, EPIDEMIC):
+            for spelling in self.spellings(thing, edition):
+                for length in range(SHORTEST_PREFIX - isinstance(thing, City | Role), len(spelling) + 1):
+                    starts.setdefault(spelling[:length], set()).add(thing)
+        return {start: things for start, things in starts.items() if start not in NOT_CITIES}
+
+    def spellings(self, thing: StrEnum, edition: Edition) -> list[str]:
+        """The folded names that this table uses for the thing, its own first."""
+        return [fold(text) for text in (self.names.local.get(thing), name_of(thing, edition)) if text]
+
+    def whole(self, text: str, kinds: Kinds) -> StrEnum | None:
+        thing = NICKNAMES.get(text) or self.names.spellings.get(fold(text))
+        return thing if isinstance(thing, kinds) else None
+
+    def matches(self, text: str, kinds: Kinds, edition: Edition) -> list[StrEnum]:
+        if whole := self.whole(text, kinds):
+            return [whole]
+        return sorted(
+            thing for thing in self._starts[edition].get(fold(text), ()) if isinstance(thing, kinds)
+        )
+
+    def one_slip_from(self, text: str) -> StrEnum | None:
+        """The thing with a whole name that this misses by one letter."""
+        typed = fold(text)
+        alike = (name for name in self.names.spellings if abs(len(name) - len(typed)) <= 1)
+        return next((self.names.spellings[name] for name in alike if slips(typed, name) == 1), None)
+
+    def pieces(self, word: str, edition: Edition) -> list[str]:
+        """The three-letter names that a word is made of, if there are several and it is no whole name."""
+        if len(word) % SHORTEST_PREFIX or len(word) == SHORTEST_PREFIX or self.whole(word, (StrEnum,)):
+            return []
+        pieces = [word[i : i + SHORTEST_PREFIX] for i in range(0, len(word), SHORTEST_PREFIX)]
+        return pieces if all(p.isalpha() and self.matches(p, (*CARD, Role), edition) for p in pieces) else []
+
+    def apart(self, word: str, edition: Edition) -> list[str]:
+        """Names run together, as words. "kinsha" and "kinshasha" may mean Kinshasa, so they stay whole."""
+        pieces = self.pieces(word, edition)
+        if not pieces or self.matches(word, (StrEnum,), edition) or self.one_slip_from(word):
+            return [word]
+        return pieces
+
+    def shortest(self, thing: StrEnum, edition: Edition) -> str:
+        """The fewest letters, from three up, that name the thing among its like."""
+        kinds: Kinds = DRAWN_CARD if isinstance(thing, DRAWN_CARD) else (type(thing),)
+        if isinstance(thing, Unknown):
+            return min((word for word, named in NICKNAMES.items() if named is thing), key=len)
+        full = self.spellings(thing, edition)[0]
+        starts = (full[:length] for length in range(SHORTEST_PREFIX, len(full)))
+        return next((start for start in starts if self.matches(start, kinds, edition) == [thing]), full)
