@@ -92,7 +92,7 @@ def practice(
     from pandemic_advisor.session.session import Session
     from pandemic_advisor.terminal import app
 
-    known = app._names(names)
+    known = app.table_names(names)
     log, seated = _log_and_roles(words or [], roles or [], known)
     game, file = library.open_game(log, known) if log else (Game(), library.new_file("practice"))
     try:
@@ -130,7 +130,7 @@ def demo(
     from pandemic_advisor.session.practice import new_game
     from pandemic_advisor.terminal import app
 
-    known, budget = app._names(names), Budget(seconds, nodes, threads=threads, level=level)
+    known, budget = app.table_names(names), Budget(seconds, nodes, threads=threads, level=level)
     game = new_game(known, len(DEMO_ROLES), DEMO_EPIDEMICS, seed=seed, roles=DEMO_ROLES)
     app.run(
         game,

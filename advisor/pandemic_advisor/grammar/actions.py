@@ -29,7 +29,7 @@ _STATION = "station, research station, new station, new research station, lab"
 
 def _here(cursor: Cursor) -> bool:
     """Take words that only say where the action is done: "in Cairo"."""
-    if found := not cursor.terse and cursor.accept("in", "at", "from"):
+    if found := not cursor.terse and cursor.accept_plain("in", "at", "from"):
         cursor.check_place(cursor.position.turn)
     return bool(found)
 
@@ -60,14 +60,14 @@ def treat(cursor: Cursor) -> Iterator[Entry]:
     color = cursor.take(Color) if cursor.accept(":") else cursor.maybe(Color)
     times, cubes, everything = len(cursor.verb) if cursor.terse else 1, 0, False
     while not cursor.terse:
-        if word := cursor.accept(*_TIMES):
+        if word := cursor.accept_plain(*_TIMES):
             times = _TIMES[word]
         elif cursor.sees_number():
             count = cursor.number()
             if not 1 <= count <= MAX_CUBES:
                 raise IllegalError(f"A city has 1 to {MAX_CUBES} cubes of a colour to treat, not {count}.")
-            times, cubes = (count, 0) if cursor.accept("times", "time") else (1, count)
-        elif cursor.accept("all", "everything"):
+            times, cubes = (count, 0) if cursor.accept_plain("times", "time") else (1, count)
+        elif cursor.accept_plain("all", "everything"):
             everything = True
         elif color is None and cursor.sees(Color):
             color = cursor.take(Color)
@@ -84,7 +84,9 @@ def treat(cursor: Cursor) -> Iterator[Entry]:
 
 
 def _moved_station(cursor: Cursor) -> City | None:
-    if cursor.accept(":", "moving-the-one-in", "moving-the-one-from", "moving", "replacing", "removing"):
+    if cursor.accept_plain(
+        ":", "moving-the-one-in", "moving-the-one-from", "moving", "replacing", "removing"
+    ):
         return cursor.take(City)
     if len(cursor.position.stations) >= MAX_STATIONS and not cursor.forcing:
         if cursor.done and not cursor.sees(City):
@@ -131,7 +133,7 @@ def _share(cursor: Cursor, gives: bool | None) -> Iterator[Entry]:
     card, links = None, ("to", "from", "with")
     if not cursor.terse and (not cursor.sees(Role) or cursor.peek() in links):
         card = cursor.maybe(City)
-    if not cursor.terse and cursor.accept(*links):
+    if not cursor.terse and cursor.accept_plain(*links):
         named: int | None = cursor.seat()
     else:
         named = (
@@ -197,8 +199,10 @@ def share_knowledge(cursor: Cursor) -> Iterator[Entry]:
 
 def _cards_follow(cursor: Cursor) -> bool:
     """Four cities in a row cannot be moves, since the cure takes one of the four actions."""
-    start = cursor.at
-    count = len(list(cursor.several(City, most=4)))
+    start, count = cursor.at, 0
+    while count < 4 and cursor.sees(City):
+        cursor.move_to(cursor.look(City)[1])
+        count += 1
     cursor.at = start
     return count == 4 or (count > 0 and not cursor.terse)
 
@@ -260,8 +264,8 @@ log_verb(
     "",
     "p",
     "Give up the actions that are left.",
-    also="done, end, end the turn, end of turn, finish, finish the turn, am done, im done, is done, are done, "
-    "that's it, that's all, do nothing, wait, stay, skip the turn, no more actions",
+    also="done, end, end the turn, end of turn, finish, finish the turn, am done, im done, is done, "
+    "are done, that's it, that's all, do nothing, wait, stay, skip the turn, no more actions",
     fillers="turn, here",
 )
 def pass_(cursor: Cursor) -> Iterator[Entry]:

@@ -35,8 +35,8 @@ def draw(cursor: Cursor) -> Iterator[Entry]:
     if cursor.done and cursor.position.cards_left < 2:
         yield m.Draw(())
         return
-    cards: list[DrawnCard] = [EPIDEMIC] * 2 if cursor.accept("two-epidemics", "2-epidemics") else []
-    bottom = [cursor.take(City)] if cards and cursor.accept(":", "in", "at") else []
+    cards: list[DrawnCard] = [EPIDEMIC] * 2 if cursor.accept_plain("two-epidemics", "2-epidemics") else []
+    bottom = [cursor.take(City)] if cards and cursor.accept_plain(":", "in", "at") else []
     while len(cards) < 2:
         if cards and cursor.done and not cursor.sees(*DRAWN_CARD):
             if cursor.forcing:
@@ -44,7 +44,7 @@ def draw(cursor: Cursor) -> Iterator[Entry]:
             raise HalfDrawnError("Type both cards that were drawn.")
         cursor.accept(":")
         cards.append(cast("DrawnCard", cursor.take(*DRAWN_CARD)))
-        if cards[-1] is EPIDEMIC and cursor.accept(":", "in", "at"):
+        if cards[-1] is EPIDEMIC and cursor.accept_plain(":", "in", "at"):
             bottom.append(cursor.take(City))
     if cards[0] is EPIDEMIC and isinstance(cards[-1], City) and not bottom and cursor.sees(City):
         one, other = cursor.vocabulary.shortest(cards[-1], cursor.position.edition), cursor.word

@@ -36,6 +36,7 @@ def set_(cursor: Cursor) -> Iterator[e.Entry]:
     cursor.finish()
 
 
+log_verb(Topic.MISTAKES, "gap", "gap 4 30 2", "Turns that nobody typed. `catch up` writes it for you.")
 log_verb(Topic.MISTAKES, "skip", "skip infect", "A step the table left out.", fillers="step")
 
 

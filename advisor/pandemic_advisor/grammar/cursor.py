@@ -129,6 +129,10 @@ class Cursor(Words):
         self.slots.append(Slot(self.at, self.at + 1, keywords=keywords))
         return super().accept(*keywords)
 
+    def accept_plain(self, *words: str) -> str | None:
+        """As `accept`, for English that is understood but never offered as a completion."""
+        return super().accept(*words)
+
     def keyword(self, *keywords: str, what: str = "") -> str:
         return self.accept(*keywords) or self.refuse(what or either(keywords))
 
@@ -253,7 +257,7 @@ class Cursor(Words):
 
     def pawn(self) -> int:
         seat = self.seat() if self.sees_seat() else self.actor
-        if self.accept("from"):
+        if self.accept_plain("from"):
             self.check_place(seat)
         return seat
 

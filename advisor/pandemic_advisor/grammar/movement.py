@@ -65,7 +65,7 @@ def move(cursor: Cursor) -> Iterator[Entry]:
         yield _FLIGHTS[flight](pawn, cursor.take(City))
         return
     last = step(cursor, pawn)
-    if cursor.accept("via", "through"):
+    if cursor.accept_plain("via", "through"):
         while cursor.sees(City):
             yield step(cursor, pawn)
     elif not (cursor.terse or cursor.forcing):
@@ -144,7 +144,7 @@ log_verb(
 def fly(cursor: Cursor) -> Iterator[Entry]:
     position, pawn, to = cursor.position, cursor.pawn(), cursor.take(City)
     start, hand = position.players[pawn].city, position.current.hand
-    if cursor.accept("with", "using", "discarding", "by-discarding"):
+    if cursor.accept_plain("with", "using", "discarding", "by-discarding"):
         card = cursor.take(City, near=hand)
         if (
             card not in (to, start)

@@ -38,7 +38,8 @@ NOT_CITIES = frozenset(["at", "is", "to", "me"])
 
 _VERBS = """
     airlift airlifts airlifted; begin begins began; build builds built; charter charters chartered;
-    cure cures cured; discard discards discarded; discover discovers discovered; dispatch dispatches dispatched;
+    cure cures cured; discard discards discarded; discover discovers discovered;
+    dispatch dispatches dispatched;
     draw draws drew drawn; drive drives drove; drop drops dropped; end ends ended; find finds found;
     finish finishes finished; flip flips flipped; fly flies flew; get gets got; give gives gave;
     go goes went going; hand handed; have has had; head heads headed; hold holds held;

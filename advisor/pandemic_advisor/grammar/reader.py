@@ -127,7 +127,7 @@ class Reading:
         return passed
 
     def _take_subject(self) -> bool:
-        """A player in front of a verb. One who could be a card, as "res" or Mia, needs a verb like "moves"."""
+        """A player before a verb. One who could be a card, as "res" or Mia, needs "moves" for "move"."""
         cursor = self.cursor
         slots = len(cursor.slots)
         (roles, end), could_be_a_card = cursor.look(Role), cursor.sees(*CARD)
@@ -168,14 +168,14 @@ class Reading:
         return (None, cursor.at) if self._is_a_name(command, stage, end) else (command, end)
 
     def _choose(self, commands: list[Command], end: int, *, whole_line: bool) -> Command:
-        """`discards` shows the pile and `discards paris` is a move: a name that follows makes it the entry."""
+        """`discards` shows the pile and `discards paris` is a move: a name after it makes an entry."""
         cursor = self.cursor
         start, slots, typed = cursor.at, len(cursor.slots), "-".join(cursor.words[cursor.at : end])
         cursor.move_to(end)
         entering = not whole_line or cursor.sees(*CARD, Role) or cursor.word in ("to", "with", "me")
         cursor.at = start
         del cursor.slots[slots:]
-        if cursor.subject and phrase([typed]) in (("start",), ("begin",)):
+        if cursor.subject and phrase([typed]) in (("start",), ("begin",), ("start", "game")):
             return COMMANDS["first"]
         return max(
             commands, key=lambda each: (entering and bool(each.read), typed in each.words, bool(each.run))
@@ -186,6 +186,8 @@ class Reading:
         if cursor.word == "new" and end == cursor.at + 1 and stage is not Stage.NEW:  # New York
             return not cursor.sees_number(1) or need(cursor.position) is Need.INFECT
         if stage is Stage.QUESTIONS and cursor.word in ("u", "y") and len(cursor.words) > 1:  # colours
+            return True
+        if stage in BEFORE_PLAY and cursor.sees(Role):  # "dispatch" begins the Dispatcher
             return True
         if (event := _EVENTS.get(command.name)) is None:
             return stage is Stage.DRAW and command.name == "epidemic"
@@ -199,9 +201,9 @@ class Reading:
     def _check_stage(self, command: Command) -> None:
         """A verb out of its place is told so, and not what it lacks."""
         cursor, stage, position = self.cursor, stage_of(self.game), self.game.position
-        if command.name == "new" and stage is not Stage.NEW:
-            if cursor.done or (stage not in BEFORE_PLAY and cursor.verb):
-                raise BegunError("This game has begun. `another` puts it away and starts a new one.")
+        another = cursor.done if stage in BEFORE_PLAY else bool(cursor.verb)  # else it corrects the rules
+        if command.name == "new" and stage is not Stage.NEW and another:
+            raise BegunError("This game has begun. `another` puts it away and starts a new one.")
         if stage in BEFORE_PLAY:
             fits = command.topic is Topic.SETUP or command.name == "infect"
         else:

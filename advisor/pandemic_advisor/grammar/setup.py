@@ -94,11 +94,11 @@ def new(cursor: Cursor) -> Iterator[Entry]:
             logged = counts["players"] = _AS_LOGGED.get(found[0], 1)
             logged = logged if "-" in cursor.word or logged == 1 else old and old.players and logged
             cursor.move_to(found[1])
-        elif cursor.accept("hands-of"):
+        elif cursor.accept_plain("hands-of"):
             counts["hand"] = cursor.number("a number of cards")
         else:
             count = cursor.number("a number of epidemics or players")
-            counts[_COUNTED[cursor.accept(*_COUNTED) or "epidemics"]] = count
+            counts[_COUNTED[cursor.accept_plain(*_COUNTED) or "epidemics"]] = count
     players = counts["players"]
     if players not in (None, *HOUSE_PLAYERS):
         raise IllegalError(Reason("player-count", count=players))
@@ -148,17 +148,14 @@ def player(cursor: Cursor) -> Iterator[Entry]:
 def seat_player(cursor: Cursor, role: Role) -> Iterator[Entry]:
     position, opening = cursor.position, _opening(cursor)
     cards = cast("tuple[HandCard, ...]", tuple(cursor.several(*HAND_CARD)))
-    if not (
-        cards
-        or cursor.accept("none", "no-cards", "nothing")
-        or cursor.words == ["player", *cursor.words[1:2]]
-    ):
-        if cursor.done or cursor.sees(Role) or finds_naming(cursor):
-            if position.seat(role) is not None:
-                raise IllegalError(Reason("role-taken", position, role=role))
-            return _announce(cursor, role)
+    # Only the log's own `player medic` is a hand of no cards. A role alone waits for its hand.
+    dealt = cards or cursor.accept_plain("none", "no-cards", "nothing") or cursor.words[:-1] == ["player"]
     if not (cursor.done or cursor.sees(Role) or finds_naming(cursor)):
         cursor.refuse(HAND_CARD)
+    if not dealt:
+        if position.seat(role) is not None:
+            raise IllegalError(Reason("role-taken", position, role=role))
+        return _announce(cursor, role)
     told = cursor.told
     if opening and not position.players and not opening.in_progress:
         if told.hand not in (None, len(cards)):
@@ -229,42 +226,50 @@ log_verb(
     "first",
     "first sci",
     "Who starts, if not by population.",
-    also="first player, go first, is first, play first, start the game, starting player",
+    also="first player, go first, is first, play first, starting player",
     fillers="is, :",
 )
 log_verb(Topic.SETUP, "resume", "med 31 2", "Joining: whose turn, cards left, epidemics.")
 
 
+def _with_cubes(cursor: Cursor) -> tuple[list[tuple[City, int]], list[City]]:
+    """The cities that come with a number of cubes, before or after them, and the others."""
+    counted_, plain = list[tuple[City, int]](), list[City]()
+    leading = cursor.number() if cursor.sees_number() else None
+    while not (cursor.done and (counted_ or plain)):
+        if cursor.sees_number() and leading is None:
+            count = cursor.number()
+            counted_, plain = [*counted_, *((city, count) for city in plain)], []
+        elif cursor.sees_number():
+            leading = cursor.number()
+        elif leading is None:
+            plain.append(cursor.take(City))
+        else:
+            counted_.append((cursor.take(City), leading))
+    if counted_ and plain:
+        raise UnfinishedError(f"How many cubes has {name(plain[0], cursor.position)}?")
+    return counted_, plain
+
+
 def first_infections(cursor: Cursor) -> Iterator[Entry]:
     """Cities in the order flipped, or in any order with their cubes: "cairo 3" or "3 cubes on cairo"."""
-    counted_, open_ = list(cursor.told.cubes), list[City]()
-    leading = cursor.number() if cursor.sees_number() else None
-    while not cursor.done or not (open_ or len(counted_) > len(cursor.told.cubes)):
-        if not cursor.sees_number():
-            city = cursor.take(City)
-            open_ += [city] * (leading is None)
-            counted_ += [] if leading is None else [(city, leading)]
-        elif leading is None:
-            count = cursor.number()
-            counted_, open_ = [*counted_, *((city, count) for city in open_)], []
-        else:
-            leading = cursor.number()
-    due, cities = list(SETUP_CUBES[cursor.position.infections_done :]), []
-    if open_ and counted_ and len(counted_) > len(cursor.told.cubes):
-        raise UnfinishedError(f"How many cubes has {name(open_[0], cursor.position)}?")
+    position, waiting = cursor.position, list(cursor.told.cubes)
+    due = SETUP_CUBES[position.infections_done :]
+    counted_, plain = _with_cubes(cursor)
     for city, count in counted_:
-        if sum(n == count for _, n in counted_) > due.count(count):
-            raise IllegalError(
-                f"The set-up puts 3, 2 and 1 cubes on three cities each, which leaves no {count} for {name(counted_[-1][0], cursor.position)}."
-            )
-        if sum(each is city for each, _ in counted_) > 1 or city in cursor.position.infection_discard:
-            raise IllegalError(Reason("named-twice", cursor.position, card=city))
+        if city in dict(waiting) or city in position.infection_discard:
+            raise IllegalError(Reason("named-twice", position, card=city))
+        waiting.append((city, count))
+        if sum(n == count for _, n in waiting) > due.count(count):
+            why = "Three cities each start with 3, 2 and 1 cubes"
+            raise IllegalError(f"{why}, which leaves no {count} for {name(city, position)}.")
+    cities = []
     for count in due:
-        if fitting := [each for each in counted_ if each[1] == count]:
-            counted_.remove(fitting[0])
-        elif not open_:
+        if fitting := next((each for each in waiting if each[1] == count), None):
+            waiting.remove(fitting)
+        elif not plain:
             break
-        cities.append(fitting[0][0] if fitting else open_.pop(0))
-    cursor.told = replace(cursor.told, cubes=tuple(counted_))
-    if cities or open_:
-        yield m.Infect((*cities, *open_))
+        cities.append(fitting[0] if fitting else plain.pop(0))
+    cursor.told = replace(cursor.told, cubes=tuple(waiting))
+    if cities or plain:
+        yield m.Infect((*cities, *plain))

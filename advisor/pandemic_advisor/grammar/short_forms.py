@@ -80,7 +80,7 @@ class ShortForms:
             case m.ForecastSeen(cities):
                 return f"seen {short(*cities)}"
             case m.Arrange(order):
-                return f"{'for ' * (position.phase is not Phase.FORECAST)}{short(*order, near=position.forecast)}"
+                return "for " * (position.phase is not Phase.FORECAST) + short(*order, near=position.forecast)
             case m.PawnMove(pawn, to):
                 verb = {"direct": "f ", "charter": "ch "}.get(entry.verb, "")
                 near = {"f ": position.current.hand, "ch ": ()}.get(verb, in_reach(position, pawn))

@@ -132,6 +132,8 @@ def _variants(reading: Reading, error: PandemicError) -> list[list[str]]:
     if not cursor.verb and not cursor.subject:  # it may have been left out
         variants += [[*before, verb, *clause] for verb in ("f", "ch", "@", "x")]
         variants += [[*before, "rp", *clause[1:]]] * (clause[:1] == ["res"])
+    if pieces := cursor.vocabulary.pieces(cursor.word, edition):
+        respelt.append((2, [*words[: cursor.at], *pieces, *words[cursor.at + 1 :]]))
     if not cursor.verb and not before:
         variants.append(["set", *clause])
     if reading.current and reading.current.name in _OTHER_VERBS:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pandemic_advisor.writing import check_name, write_whole
 from pandemic_data.errors import PandemicError
 
 
@@ -30,8 +31,9 @@ def _beside(path: Path, suffix: str) -> Path:
 
 
 def _write_through(path: Path, mode: str, text: str) -> None:
-    with path.open(mode, encoding="utf-8") as file:
-        file.write(text)
+    with path.open(mode) as file:
+        file.write(text.encode())
+        file.truncate()
         file.flush()
         os.fsync(file.fileno())
 
@@ -40,11 +42,12 @@ class GameFile:
     """Make one before reading the log, so that nobody writes between the reading and the lock."""
 
     def __init__(self, path: Path) -> None:
+        check_name(path)
         # Links are followed: two names for one game share a lock, and a rewrite leaves the link alone.
         self.path = Path(os.path.realpath(path))
         if os.path.exists(self.path) and not self.path.is_file():  # noqa: PTH110 (Path.exists can raise)
             raise PandemicError(f"{path} is not a file that a game can be saved in.")
-        self._lock = FileLock(_beside(self.path, "lock"), timeout=0)
+        self._lock = FileLock(_beside(self.path, "lock"), timeout=0, thread_local=False)
         # Where no lock can be made nothing can be saved either, and `write` says so.
         with suppress(OSError):
             self._take_lock()
@@ -78,7 +81,7 @@ class GameFile:
     def _append(self, text: str, size: int) -> None:
         """One wait for the disk where a rewrite takes two, which the echo would feel."""
         try:
-            _write_through(self.path, "a", text)
+            _write_through(self.path, "ab", text)
         except OSError:
             with suppress(OSError):
                 os.truncate(self.path, size)  # a full disk may have taken half a line
@@ -86,15 +89,16 @@ class GameFile:
             raise
 
     def _replace(self, text: str) -> None:
-        draft = _beside(self.path, "tmp")
         try:
-            draft.unlink(missing_ok=True)
-            _write_through(draft, "x", text)
-            if self.path.exists():
-                shutil.copymode(self.path, draft)
-            draft.replace(self.path)
-        finally:
-            draft.unlink(missing_ok=True)
+            write_whole(self.path, text)
+        except PermissionError:
+            # Windows will not replace a file that another program has open, but lets it be written over.
+            # A whole copy lies beside it until that is done.
+            spare = _beside(self.path, "spare")
+            write_whole(spare, text)
+            self._written = None
+            _write_through(self.path, "r+b", text)
+            spare.unlink()
         self._sync_folder()
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from pandemic_advisor.session.settings import table_names as table_names
 from pandemic_advisor.terminal.console import Console, make_console
 from pandemic_advisor.terminal.views import layout, offers  # noqa: F401 (the first screen may need them)
 from pandemic_advisor.wording.styled import ALARM, QUIET, Text, keyed
-from pandemic_data.formats.log import Game, replay
+from pandemic_data.formats.log import Game
 from pandemic_data.formats.names import Names
 from pandemic_data.formats.notation import MAX_LINE
 from pandemic_search.advice import Budget
@@ -23,10 +23,6 @@ WELCOME = """\
 Tell me what happens on your table, and ask when you want advice.
 Plain words will do, and so will a name's first three letters.
 `oops` undoes, `rules` has the house rules, and `help` lists the rest."""
-DEMO_WELCOME = """\
-A game in progress, yours to try.
-`?` asks for plans, `why 2` explains one, and `1` plays the first.
-With no decks at hand, make the cards up: Tab lists those that could come."""
 
 
 Prepare = Callable[[Session], None]
@@ -51,18 +47,6 @@ def play(
             library.offer_to_resume(session)
 
     run(game, file, known, budget, greet, prepare)
-
-
-def demo(
-    text: str, *, names: Path | None = None, budget: Budget | None = None, prepare: Prepare | None = None
-) -> None:
-    """Open a copy of a log."""
-
-    def greet(session: Session) -> None:
-        session.say(keyed(DEMO_WELCOME))
-
-    known = table_names(names)
-    run(replay(text, known).stamped(), library.new_file(library.DEMO), known, budget, greet, prepare)
 
 
 def games() -> None:

@@ -12,8 +12,8 @@ from pandemic_data.model.ruleset import Ruleset, usual_hand
 _IN_BRIEF = {
     "Win": "Together, by curing all four colours. A cure takes five cards of its colour, at a station.",
     "Lose": "At the eighth outbreak, or when a colour's cubes or the player cards run out.",
-    "A turn": "Four actions (move, treat, build, share a card, cure), draw two cards, then flip infection cards. "
-    "A hand holds seven.",
+    "A turn": "Four actions (move, treat, build, share a card, cure), draw two cards, then flip "
+    "infection cards. A hand holds seven.",
     "Sharing": "Two pawns in one city may pass that city's card.",
     "Outbreak": "A fourth cube of a colour goes to every linked city instead.",
     "Epidemic": "The bottom infection card gets three cubes, and the discards go back on top.",

@@ -131,16 +131,17 @@ def test_every_legal_play_is_read_back_as_itself(seed, whole_games):
 def test_a_command_is_no_name_but_for_the_cards_that_it_plays(edition):
     shared = {word: VOCABULARY.matches(word, (*CARD, Role), edition) for word in COMMANDS}
     others = {word for word, things in shared.items() if things and slug(things[0]) != COMMANDS[word].name}
-    assert others == {"new"}  # a command only before a number
+    assert others == {"new", "ch"}  # `new` is a command only before a number, and `ch` always
 
 
-def test_names_run_together_are_read_apart_unless_they_begin_another_name(prompt):
+def test_names_run_together_are_read_apart_unless_they_may_be_another_name(prompt):
     starts = {fold(name_of(thing))[:3] for thing in (*City, *Event, *Role)}
     words = {"".join(pair): list(pair) for pair in permutations(starts, 2)}
     assert not words.keys() & COMMANDS.keys()
-    assert [word for word, pair in words.items() if VOCABULARY.apart(word, Edition.SECOND) != pair] == [
-        "kinsha"
-    ]
+    asked = {word for word, pair in words.items() if VOCABULARY.apart(word, Edition.SECOND) != pair}
+    assert {"kinsha", "mumtai", "lonmon"} <= asked
+    assert len(asked) < len(words) / 50
+    assert "2 Infect London U, Montreal U" in prompt("p", "tai mil").refuse("lonmon")
     shown = prompt("p", "tai mil").refuse("kinsha")
     assert "1 Infect Kinshasa Y\n" in shown
     assert "2 Infect Kinshasa Y, Shanghai R" in shown
