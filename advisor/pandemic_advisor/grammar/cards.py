@@ -21,6 +21,10 @@ from pandemic_data.model.position import Phase, Position
 class HalfDrawnError(UnfinishedError):
     """One card of the two was named."""
 
+    def __init__(self, card: DrawnCard, position: Position) -> None:
+        super().__init__(f"That is {name(card, position)} alone. Type both cards that were drawn.")
+        self.question = f"{name(card, position)}, and which other card?"
+
 
 @entry(
     Topic.CARDS,
@@ -41,7 +45,7 @@ def draw(cursor: Cursor) -> Iterator[Entry]:
         if cards and cursor.done and not cursor.sees(*DRAWN_CARD):
             if cursor.forcing:
                 break
-            raise HalfDrawnError("Type both cards that were drawn.")
+            raise HalfDrawnError(cards[0], cursor.position)
         cursor.accept(":")
         cards.append(cast("DrawnCard", cursor.take(*DRAWN_CARD)))
         if cards[-1] is EPIDEMIC and cursor.accept_plain(":", "in", "at"):

@@ -57,7 +57,7 @@ def _register(command: Command) -> None:
     for word in command.words:
         if COMMANDS.setdefault(word, command) is not command:
             raise ValueError(f"Two commands are called {word}.")
-    for key in {*(phrase([word]) for word in command.words), *phrases(command.also)}:
+    for key in {*map(phrase, command.words), *phrases(command.also)}:
         PHRASES.setdefault(key, []).append(command)
 
 

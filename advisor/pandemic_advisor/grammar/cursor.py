@@ -57,13 +57,16 @@ class Cursor(Words):
         self.forcing = False
         self._reached = 0  # before any fillers were passed over
         self._commands = commands
-        self.words = [
-            piece for i, word in enumerate(words) for piece in self._apart(word, words[i + 1 : i + 2])
-        ]
+        self.words = [piece for at in range(len(words)) for piece in self._apart(words, at)]
 
-    def _apart(self, word: str, following: list[str]) -> list[str]:
-        is_a_name = word in self._commands or self._player(word) or following == ["is"]
-        return [word] if is_a_name else self.vocabulary.apart(word, self.position.edition)
+    def _apart(self, words: list[str], at: int) -> list[str]:
+        """Names run together, unless the word is a player's, or ends a misspelt name: "buenos airres"."""
+        word = words[at]
+        pieces = self.vocabulary.apart(word, self.position.edition)
+        if not pieces[1:] or word in self._commands or self._player(word) or words[at + 1 : at + 2] == ["is"]:
+            return [word]
+        runs = ("".join(words[start : at + 1]) for start in range(max(0, at - 3), at))
+        return [word] if any(map(self.vocabulary.one_slip_from, runs)) else pieces
 
     @property
     def adjoins(self) -> bool:
@@ -113,10 +116,11 @@ class Cursor(Words):
     def find_phrase(self, known: Container[Phrase], at: int | None = None) -> tuple[Phrase, int] | None:
         """The longest of these phrases that starts here, and where it ends."""
         start = self.at if at is None else at
-        for end in range(min(start + MOST_WORDS + 2, len(self.words)), start, -1):
-            if self.words[end - 1] not in FILLERS and (key := phrase(self.words[start:end])) in known:
-                return key, end
-        return None
+        key, found = Phrase(), None
+        for end, word in enumerate(self.words[start : start + MOST_WORDS + 2], start + 1):
+            key += (more := phrase(word))
+            found = (key, end) if more and key in known else found
+        return found
 
     def find_keyword(self, keywords: Collection[str]) -> tuple[str, int] | None:
         """The longest keyword that starts here, and where it ends. Its hyphens may be typed as spaces."""
@@ -213,7 +217,7 @@ class Cursor(Words):
             why = f"{quoted(self.word)} could be {name(thing, self.position)} or {len(pieces)} names."
             raise AmbiguousError(why, [self._with(end, thing), several])
         both = self.words[self.at : end + 1]
-        if len("".join(both)) < _LONG_NAME or not self._matches(end + 1, CARD, end):
+        if len("".join(both)) < _LONG_NAME or not self._matches(end + 1, (*CARD, Role), end):
             return
         if (meant := self.vocabulary.one_slip_from("".join(both))) and isinstance(meant, kinds):
             several = self._with(end, thing, "and")

@@ -1,6 +1,7 @@
 """The small words of English that every command shares. Each command's own stand in the command table."""
 
-from collections.abc import Iterable
+import re
+from functools import lru_cache
 
 # Passed over wherever they stand.
 FILLERS = frozenset(
@@ -54,12 +55,13 @@ BASE_FORMS = {form: forms.split()[0] for forms in _VERBS.split(";") for form in 
 Phrase = tuple[str, ...]
 
 
-def phrase(words: Iterable[str]) -> Phrase:
+@lru_cache(maxsize=1024)
+def phrase(text: str) -> Phrase:
     """Words as phrases are compared: verbs in their base form, and without hyphens or fillers."""
-    parts = (part for word in words for part in word.split("-"))
+    parts = re.split("[ -]", text.lower().replace("'", "").strip())
     return tuple(BASE_FORMS.get(part, part) for part in parts if part not in FILLERS)
 
 
 def phrases(listed: str) -> tuple[Phrase, ...]:
     """From text such as "go to, end the turn"."""
-    return tuple(filter(None, (phrase(each.lower().replace("'", "").split()) for each in listed.split(","))))
+    return tuple(phrase(each) for each in listed.split(",") if each.strip())

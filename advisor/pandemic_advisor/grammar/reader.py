@@ -111,7 +111,7 @@ class Reading:
     def _pass_lead_in(self) -> bool:
         cursor = self.cursor
         found, start = cursor.find_phrase(PHRASES), cursor.at
-        playing = phrase([cursor.word]) in (("play",), ("use",))
+        playing = phrase(cursor.word) in (("play",), ("use",))
         if not (playing or cursor.word in LEAD_INS) or (found and found[1] > start + 1) or not cursor.peek():
             return False
         cursor.move_to(start + 1)
@@ -135,7 +135,9 @@ class Reading:
         verb, found = " ".join(cursor.words[end : end + 1]), cursor.find_phrase(PHRASES, end)
         if cursor.subject or len(roles) != 1 or cursor.find_phrase(PHRASES):
             return False
-        conjugated = verb in BASE_FORMS or verb in ("to", "is", "will")
+        conjugated = (
+            verb in BASE_FORMS or verb in ("to", "is", "will") or found == (("was", "dealt"), end + 2)
+        )
         # In the set-up, "med air for" is a hand.
         if not conjugated and (could_be_a_card or not found or stage_of(self.game) in BEFORE_PLAY):
             return False
@@ -175,7 +177,7 @@ class Reading:
         entering = not whole_line or cursor.sees(*CARD, Role) or cursor.word in ("to", "with", "me")
         cursor.at = start
         del cursor.slots[slots:]
-        if cursor.subject and phrase([typed]) in (("start",), ("begin",), ("start", "game")):
+        if cursor.subject and phrase(typed) in (("start",), ("begin",), ("start", "game")):
             return COMMANDS["first"]
         return max(
             commands, key=lambda each: (entering and bool(each.read), typed in each.words, bool(each.run))

@@ -16,6 +16,7 @@ from pandemic_data.formats.tokenizer import Word
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import PLAYER_COUNTS, SETUP_CUBES, City, Edition, HandCard, Role
 from pandemic_data.model.entries import AddPlayer, Entry, NameSeat, New
+from pandemic_data.model.position import Phase
 from pandemic_data.model.ruleset import HOUSE_PLAYERS
 from pandemic_data.rules.setup import PLAYERS_BY_HAND
 
@@ -191,7 +192,7 @@ def finds_naming(cursor: Cursor) -> tuple[int, int] | None:
 def _called(cursor: Cursor, role: Role, called: str) -> Iterator[Entry]:
     if len(called) < 2 and called.isascii() and called:
         raise IllegalError(f"{quoted(called)} would be read as a command. Give two letters or more.")
-    if cursor.position.seat(role) is None and not cursor.position.turn_number:
+    if cursor.position.seat(role) is None and cursor.position.phase is Phase.SETUP:
         _announce(cursor, role, called)
     else:
         yield NameSeat(cursor.seat_of(role), called)
@@ -214,7 +215,7 @@ def name_(cursor: Cursor) -> Iterator[Entry]:
         first.tail.removesuffix(after.tail) if isinstance(first, Word) and isinstance(after, Word) else first
     )
     cursor.at, cursor.fillers = found[1], phrases("with, have, hold, holding, card, cards, :")
-    role, seated = cursor.take(Role), bool(cursor.position.turn_number)
+    role, seated = cursor.take(Role), cursor.position.phase is not Phase.SETUP
     if first not in _NOT_NAMES:
         yield from _called(cursor, role, " ".join(typed.strip(" ,").split()))
     if not seated and cursor.position.seat(role) is None:

@@ -14,7 +14,7 @@ from pandemic_data.model.board import HAND_LIMIT, PLAYER_COUNTS, SETUP_CUBES, Ro
 from pandemic_data.model.position import Phase, Position
 from pandemic_data.model.ruleset import usual_hand
 from pandemic_data.rules.legal import legal_actions
-from pandemic_data.rules.setup import Need, first_players, need, players_expected
+from pandemic_data.rules.setup import Need, first_players, need
 
 
 class Stage(Enum):
@@ -154,7 +154,7 @@ def _setup_expectation(game: Game) -> str:
         full = number > (position.ruleset.players or max(PLAYER_COUNTS))
         return f"Now {turn}" if full else f"Player {number}, or else {turn}"
     if need(position) is Need.PLAYER:
-        if expected := players_expected(position):
+        if expected := position.ruleset.players:
             hand = position.ruleset.hand
             cards = "cards" if hand is None else counted(hand, "card")
             return f"Player {number} of {expected}: role and {cards}"

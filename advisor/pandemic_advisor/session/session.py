@@ -368,10 +368,10 @@ class Session:
         reading, error = self._read([*half, *words])
         if error and half:
             reading, error = self._read(words)
-        if isinstance(error, HalfDrawnError) and len(words) > 1:
+        if isinstance(error, HalfDrawnError) and (reading.current or "in" in words):
             self.mode.check(self.game, reading.game)
             self._half_drawn = words
-            self.say(Text("And the other card?"))
+            self.say(Text(error.question))
         elif error:
             self._refuse(error)
             if not self.reply.shared:
@@ -380,7 +380,7 @@ class Session:
             self.advance(reading.game)
             self._teach(reading)
             self.vocabulary.told = reading.cursor.told
-        elif reading.cursor.forcing:
+        elif words in (["!"], ["force"]):
             raise UnreadableError("There is nothing on that line to enter.")
         else:
             noted, self.vocabulary.told = self.vocabulary.told != reading.cursor.told, reading.cursor.told

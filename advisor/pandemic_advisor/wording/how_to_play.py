@@ -6,7 +6,7 @@ from pandemic_advisor.wording.names import name, seat_and_role
 from pandemic_advisor.wording.styled import BOLD, Rows, Shown, Text, keyed
 from pandemic_advisor.wording.text import counted
 from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS, Edition, Event, Role
-from pandemic_data.model.position import Position
+from pandemic_data.model.position import Phase, Position
 from pandemic_data.model.ruleset import Ruleset, usual_hand
 
 _IN_BRIEF = {
@@ -62,7 +62,7 @@ def how_to_play(position: Position) -> Iterator[Shown]:
             f"House rules: {house}." if house else ""
         )
     yield Rows([(Text(label, BOLD), words) for label, words in rows.items()])
-    if not position.turn_number:
+    if position.phase is Phase.SETUP:
         yield keyed(
             "For a house rule, say so now: `7 epidemics`, `5 players`, `3 cards each` or `no events`."
         )

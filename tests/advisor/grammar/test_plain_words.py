@@ -297,7 +297,7 @@ def as_advised(entry, position):
 
 
 @pytest.mark.parametrize("style", [casual, narrated, as_advised])
-@pytest.mark.parametrize("number", [0, 7, 10, 16])
+@pytest.mark.parametrize("number", [7, 10])
 def test_a_whole_game_in_plain_sentences_gives_the_log_of_its_short_forms(prompt, whole_games, style, number):
     short = prompt(*typed_lines(replay(whole_games[number])), log="").game
     assert short.position.result

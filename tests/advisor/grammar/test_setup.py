@@ -67,7 +67,7 @@ def test_house_rules_are_told_in_any_order(prompt, lines, opening, hand):
 def test_one_player_too_many_is_offered_as_a_house_rule(prompt, seated, one_more, opening):
     table = prompt("4", *seated, log="")
     assert "as a house rule" in table.refuse(one_more)
-    assert "House rule" in table.enter("y")
+    assert f"{len(seated) + 1} players" in table.enter("y")
     assert (entries(table)[0], len(table.position.players)) == (opening, len(seated) + 1)
     table.enter("u")
     assert (entries(table)[0], len(table.position.players)) == ("new 4", len(seated))

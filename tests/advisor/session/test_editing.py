@@ -135,6 +135,8 @@ CORRECTIONS = {
     "set infection deck syd tai / bog": "set infection-deck sydney taipei / bogota",
     "set infection removed chi": "set infection-removed chicago",
     "set quiet night yes": "set quiet-night yes",
+    "set starting hand 2": "set starting-hand 2",
+    "set events removed oqn": "set events-removed one-quiet-night",
     "skip draw": "skip draw",
 }
 
