@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from pandemic_advisor.grammar.cursor import split
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.grammar.suggestions import Offer
+from pandemic_advisor.grammar.vocabulary import split
 from pandemic_advisor.session.replies import Reply
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.answer import Answer

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pandemic_advisor.wording import text as words
 from pandemic_advisor.wording.how_to_play import house_rules
 from pandemic_advisor.wording.names import name, role_name, seat_and_role, seat_name, who
 from pandemic_advisor.wording.styled import ALARM, GOOD, QUIET, Hanging, Text, card_text, cubes_text
-from pandemic_advisor.wording.text import counted, sentence
+from pandemic_advisor.wording.text import counted, move_words, sentence
 from pandemic_data.formats.log import Step
 from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import entries as e
@@ -105,7 +104,7 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
         case e.SetCured(colors):
             return Text(f"Set cured: {', '.join(name(color, position) for color in colors) or 'none'}")
     if isinstance(entry, m.Move):
-        return Text(sentence(words.move_words(entry, position)))
+        return Text(sentence(move_words(entry, position)))
     return Text(sentence(format_entry(entry, position)))
 
 

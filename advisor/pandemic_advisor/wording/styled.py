@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from pandemic_advisor.wording.text import LETTER, name, short_name
+from pandemic_advisor.wording.names import name, short_name
+from pandemic_advisor.wording.text import LETTER
 from pandemic_data.model.board import Color, DrawnCard, Event, Unknown, color_of
 from pandemic_data.model.position import Position
 
@@ -103,7 +104,7 @@ def keyed(words: str, style: str = "") -> Text:
     return Text.assemble(*((part, KEY if i % 2 else style) for i, part in enumerate(words.split("`"))))
 
 
-def card_text(card: DrawnCard, position: Position | None = None, *, short: bool = False) -> Text:
+def card_text(card: DrawnCard, position: Position, *, short: bool = False) -> Text:
     """A card in its colour, with the colour's letter beside it."""
     color = color_of(card)
     label = "?" if isinstance(card, Unknown) else (short_name if short else name)(card, position)
