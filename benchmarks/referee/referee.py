@@ -150,14 +150,16 @@ def play_all(command: str, options: argparse.Namespace) -> list[Record]:
     return records
 
 
-def rate(wins: list[int]) -> str:
-    """With its 95% Wilson interval."""
+def wilson(wins: list[int]) -> tuple[float, float, float]:
+    """The percentage won, and the ends of its 95% Wilson interval."""
     n, p = len(wins), statistics.fmean(wins)
-    centre, half = (
-        (p + 1.92 / n) / (1 + 3.84 / n),
-        1.96 * math.sqrt(p * (1 - p) / n + 0.96 / n**2) / (1 + 3.84 / n),
-    )
-    return f"{100 * p:.1f} ({100 * (centre - half):.1f} to {100 * (centre + half):.1f})"
+    centre = (p + 1.92 / n) / (1 + 3.84 / n)
+    half = 1.96 * math.sqrt(p * (1 - p) / n + 0.96 / n**2) / (1 + 3.84 / n)
+    return 100 * p, 100 * (centre - half), 100 * (centre + half)
+
+
+def rate(wins: list[int]) -> str:
+    return "{:.1f} ({:.1f} to {:.1f})".format(*wilson(wins))
 
 
 def lead(ours: list[int], theirs: list[int]) -> str:
