@@ -1,90 +1,19 @@
-"""How names, cards, cubes, moves and chances are written, wherever they are shown."""
+"""How moves, chances and lists are written, wherever they are shown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import groupby
-from typing import Any
 
-from rich.console import Console
-from rich.text import Text
-
-from pandemic_advisor.wording import names
-from pandemic_advisor.wording.names import who
+from pandemic_advisor.wording.names import name, who
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
     COLOR_OF,
     City,
     Color,
-    DrawnCard,
-    Event,
-    Unknown,
-    color_of,
-    name_of,
 )
 from pandemic_data.model.position import Position
 
 LETTER = {Color.BLUE: "U", Color.YELLOW: "Y", Color.BLACK: "K", Color.RED: "R"}
-
-# Mid-tones of the 256-colour palette, which no theme redefines: each reads on black and on white.
-_STYLES = {
-    Color.BLUE: "color(33)",
-    Color.YELLOW: "color(136)",
-    Color.BLACK: "color(244)",
-    Color.RED: "color(197)",
-}
-GOOD = "color(29)"
-ALARM = "bold color(166)"
-QUIET = "color(244)"
-PATH = "bold color(29)"
-
-_local_names: dict[StrEnum, str] = {}
-
-
-def use_names(local: Mapping[StrEnum, str]) -> None:
-    """From now on, show these names from a translated edition in place of the standard ones."""
-    _local_names.clear()
-    _local_names.update(local)
-
-
-def name(thing: StrEnum, position: Position | None = None) -> str:
-    """A city, card, role or colour as the table knows it. The position says which edition is played."""
-    return _local_names.get(thing) or (names.name(thing, position) if position else name_of(thing))
-
-
-def short_name(thing: StrEnum, position: Position | None = None, length: int = 3) -> str:
-    """The first letters of a name, which can also be typed at the prompt."""
-    full = name(thing, position)
-    if len(full) <= length:
-        return full
-    if thing in (City.SAN_FRANCISCO, City.SANTIAGO):
-        length = max(length, 4)
-    return full.replace(" ", "").replace(".", "")[:length]
-
-
-def role_name(position: Position, seat: int) -> str:
-    return name(position.players[seat].role, position)
-
-
-def style(color: Color) -> str:
-    return _STYLES[color]
-
-
-def make_console(**options: Any) -> Console:
-    """A console that leaves plain strings alone, so that no user's text is taken for markup."""
-    return Console(**{"markup": False, "emoji": False, "highlight": False, **options})
-
-
-def card_text(card: DrawnCard, position: Position | None = None, *, short: bool = False) -> Text:
-    """A card in its colour, with the colour's letter beside it."""
-    color = color_of(card)
-    label = "?" if isinstance(card, Unknown) else (short_name if short else name)(card, position)
-    if color is None:
-        return Text(label, GOOD if isinstance(card, Event) else "")
-    return Text(f"{label} {LETTER[color]}", style(color))
-
-
-def cubes_text(color: Color, count: int) -> Text:
-    return Text(f"{count}{LETTER[color]}", f"bold {style(color)}")
 
 
 def percent(chance: float) -> str:

@@ -156,7 +156,3 @@ def name_of(thing: StrEnum, edition: Edition = Edition.SECOND) -> str:
 def slug(thing: StrEnum, edition: Edition = Edition.SECOND) -> str:
     """The name as a log spells it: "sao-paulo", "operations-expert", "unknown-red"."""
     return name_of(thing, edition).lower().replace(".", "").replace(" ", "-")
-
-
-def starting_hand_size(players: int) -> int:
-    return max(2, 6 - players)

@@ -41,11 +41,6 @@ class Need(StrEnum):
 PLAYERS_BY_HAND = {usual_hand(players): players for players in PLAYER_COUNTS}
 
 
-def players_expected(position: Position) -> int | None:
-    """How many are playing, as `new` or the size of the first hand has told."""
-    return position.ruleset.players
-
-
 def first_players(position: Position) -> tuple[int, ...]:
     """The seats that may start: several if the largest cities tie or a card is hidden."""
     seats = range(len(position.players))
@@ -67,7 +62,7 @@ def need(position: Position) -> Need | None:
     if position.joining:
         least = position.ruleset.players or min(PLAYER_COUNTS)
         return Need.PLAYER if len(position.players) < least else Need.RESUME
-    if len(position.players) != players_expected(position):
+    if len(position.players) != position.ruleset.players:
         return Need.PLAYER
     return Need.INFECT if position.infections_left else Need.FIRST
 
