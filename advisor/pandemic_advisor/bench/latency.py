@@ -7,7 +7,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import termios
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from pandemic_advisor.folders import HOME_VARIABLE
 from pandemic_data import rules
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.log import Game, replay
@@ -61,6 +61,8 @@ class Latency:
 
 class _Prompt:
     def __init__(self, log: Path, variables: dict[str, str]) -> None:
+        import termios  # Windows has none
+
         self.log = log
         self.terminal, child = os.openpty()
         termios.tcsetwinsize(child, (24, 80))
@@ -112,7 +114,7 @@ def _launched(text: str, *, cold: bool = False) -> Iterator[_Prompt]:
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "timed.log")
         log.write_text(text, encoding="utf-8")
-        prompt = _Prompt(log, {"XDG_DATA_HOME": folder, **({CACHE_VARIABLE: folder} if cold else {})})
+        prompt = _Prompt(log, {HOME_VARIABLE: folder, **({CACHE_VARIABLE: folder} if cold else {})})
         try:
             yield prompt
         finally:
@@ -170,6 +172,8 @@ def _echo_times(setup: str, turns: list[list[str]]) -> tuple[tuple[float, ...], 
 
 def measure(log: str, *, launches: int = 5, ponder: float = 30.0, cold: bool = True) -> Latency:
     """Time the prompt through a log of two turns or more. The memory includes `ponder` seconds of thought."""
+    if not Path("/proc/self/status").exists() or os.name != "posix":
+        raise PandemicError("The prompt's waiting times and memory can be measured only on Linux.")
     setup, turns = _turns(replay(log))
     cold_prompt, compiled = _launch_times(setup, cold=True) if cold else (None, None)
     _launch_times(setup)  # not counted: it fills the caches

@@ -1,15 +1,18 @@
 """The `bench` command: every figure on the benchmark page that the package can measure by itself."""
 
 import os
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from pandemic_advisor.cli.engine import Routes, Weights
-from pandemic_advisor.cli.options import Depth, Nodes, Seconds, Seed
+from pandemic_advisor.cli.options import Depth, Nodes, Seconds, Seed, number_option
 from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS
+from pandemic_data.model.ruleset import HOUSE_EPIDEMICS, HOUSE_PLAYERS
 from pandemic_search.advice import Budget
+from pandemic_search.levels import ORDINARY
 
 _SECONDS = 0.02
 
@@ -22,11 +25,14 @@ class Part(StrEnum):
     PROMPT = "prompt"
     ROUTES = "routes"
     REVIEW = "review"
+    ADVICE = "advice"
+    SHARING = "sharing"
 
 
 class Rival(StrEnum):
     NO_ROUTES = "no-routes"
     DEPTH_0 = "depth-0"
+    TENTH = "tenth"  # of the budget
 
 
 def bench(
@@ -34,8 +40,8 @@ def bench(
     games: Annotated[
         int | None, typer.Option(min=1, max=100_000, help="For each table; for other parts, in all.")
     ] = None,
-    players: Annotated[list[int] | None, typer.Option(min=2, max=4, help="Only these tables.")] = None,
-    epidemics: Annotated[list[int] | None, typer.Option(min=4, max=6, help="Only these levels.")] = None,
+    players: Annotated[list[int] | None, number_option(HOUSE_PLAYERS, "Two to four unless told.")] = None,
+    epidemics: Annotated[list[int] | None, number_option(HOUSE_EPIDEMICS, "Four to six unless told.")] = None,
     events: Annotated[bool, typer.Option(help="Deal the event cards.")] = True,
     against: Annotated[Rival | None, typer.Option(help="Play the same deals this way too.")] = None,
     jobs: Jobs = None,
@@ -47,8 +53,6 @@ def bench(
     weights: Weights = None,
 ) -> None:
     """Measure win rates and speed. Turns take 0.02 s unless a budget is given."""
-    from dataclasses import replace
-
     from pandemic_advisor.bench import reports
     from pandemic_search import engine
     from pandemic_search.bench.games import deals
@@ -59,10 +63,13 @@ def bench(
     tables = (players or PLAYER_COUNTS, epidemics or EPIDEMIC_COUNTS)
     match part:
         case Part.SEARCH:
-            rivals = {Rival.NO_ROUTES: replace(budget, routes=False), Rival.DEPTH_0: replace(budget, depth=0)}
             dealt = deals(games or 10, seed, *tables, events=events)
             reports.strength(
-                dealt, budget, rivals[against] if against else None, jobs or os.cpu_count() or 1, weights
+                dealt,
+                budget,
+                _rival(against, budget) if against else None,
+                jobs or os.cpu_count() or 1,
+                weights,
             )
             reports.speed()
         case Part.SPEED:
@@ -73,3 +80,19 @@ def bench(
             reports.routes(reports.logs(games or 18, seed))
         case Part.REVIEW:
             reports.review(games or 40, seed)
+        case Part.ADVICE:
+            dealt = deals(games or 4, seed, players or PLAYER_COUNTS, epidemics or (4, 5), events=events)
+            reports.advice(dealt, Budget(seconds, nodes, depth, level=ORDINARY))
+        case Part.SHARING:
+            reports.sharing(reports.logs(games or 20, seed))
+
+
+def _rival(kind: Rival, budget: Budget) -> Budget:
+    match kind:
+        case Rival.NO_ROUTES:
+            return replace(budget, routes=False)
+        case Rival.DEPTH_0:
+            return replace(budget, depth=0)
+        case Rival.TENTH:
+            seconds, nodes = budget.seconds, budget.nodes
+            return replace(budget, seconds=seconds and seconds / 10, nodes=nodes and max(1, nodes // 10))

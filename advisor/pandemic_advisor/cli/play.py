@@ -151,11 +151,12 @@ def games() -> None:
 
 def _fit_out(tutor: bool | None, share: bool, host: str | None, port: int | None, session: "Session") -> None:
     """Applies the flags, which hold for this launch alone, and gives the session its pages."""
-    from pandemic_advisor.web import pages
+    from pandemic_advisor.web import pages, sharing
 
     if tutor is not None:
         session.settings = replace(session.settings, tutor_in_practice=tutor, tutor_at_the_table=tutor)
     session.render_page = pages.render
+    sharing.attach(session, host, port, start=share)
 
 
 def _welcome(session: "Session") -> None:

@@ -51,7 +51,7 @@ def check_turn(session: Session, otherwise: Callable[[], None]) -> None:
             Offer(Text("Take it back, and try again"), ("again",)),
             Offer(Text("See the better line"), ("better",)),
         ]
-        keep = [] if isinstance(game.kind, Real) else [Offer(Text("Keep it (Enter)"), ("next",))]
+        keep = [] if isinstance(game.kind, Real) else [Offer(Text("Keep it"), ("next",))]
         session.offer("What now", [*offers, *keep])
 
     _judge(session, choice, then)
