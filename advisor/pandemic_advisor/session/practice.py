@@ -103,7 +103,9 @@ class DealingMode(Mode):
             return super().expectation(game)
         if _advisor_decides(game):
             return "The advisor is to move. If it has stopped, press Enter"
-        return super().expectation(game) if _must_move(game.position) else words.pause(choices(game))
+        if not _must_move(game.position):
+            return words.pause(choices(game))
+        return words.with_neighbors(super().expectation(game), game.position)
 
     def label(self, game: Game) -> str:
         paused = _deals(game) and not game.position.result and not _must_move(game.position)

@@ -13,11 +13,14 @@ from pandemic_advisor.wording.styled import QUIET, Hanging, Text
 from pandemic_data.errors import IllegalError
 from pandemic_data.formats.kinds import Real
 from pandemic_data.formats.log import Game
+from pandemic_data.model.entries import Pass
 from pandemic_data.model.position import Phase
 from pandemic_search.review.findings import Verdict
 from pandemic_search.review.stretches import Choice, turn_choices
 
 COSTLY = 0.05  # of the table's chance to win
+_AGAIN = Offer(Text("Take it back, and try again"), ("again",))
+_TAKING_BACK = Text("taking the turn back")
 
 
 def actions_are_over(game: Game) -> bool:
@@ -46,15 +49,15 @@ def check_turn(session: Session, otherwise: Callable[[], None]) -> None:
             otherwise()
             return
         session.say(costly_turn(verdict))
-        offers = [
-            Offer(Text("Take it back, and get a hint"), ("again", "hint")),
-            Offer(Text("Take it back, and try again"), ("again",)),
-            Offer(Text("See the better line"), ("better",)),
-        ]
-        keep = [] if isinstance(game.kind, Real) else [Offer(Text("Keep it"), ("next",))]
-        session.offer("What now", [*offers, *keep])
+        hint = Offer(Text("Take it back, and get a hint"), ("again", "hint"))
+        _offer(session, hint, _AGAIN, Offer(Text("See the better line"), ("better",)))
 
     _judge(session, choice, then)
+
+
+def _offer(session: Session, *offers: Offer) -> None:
+    keep = [] if isinstance(session.game.kind, Real) else [Offer(Text("Keep it"), ("next",))]
+    session.offer("What now", [*offers, *keep])
 
 
 def _last_actions(game: Game) -> Choice | None:
@@ -97,21 +100,35 @@ def tutor(session: Session, cursor: Cursor) -> None:
 def again(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     earlier = session.game.until(_just_played(session).line)
-    session.dealing(lambda: session.change(earlier, Text("taking the turn back")))
+    session.dealing(lambda: session.change(earlier, _TAKING_BACK))
     session.say(Text("The turn is taken back.", QUIET))
 
 
-@command(Topic.ADVICE, "better", "", "better", "A better line than the turn just played.", shared=True)
+@command(Topic.ADVICE, "better", "[play]", "better", "A better line than the turn just played.", shared=True)
 def better(session: Session, cursor: Cursor) -> None:
+    playing = cursor.accept("play")
     cursor.finish()
+    choice = _just_played(session)
 
-    def show(verdict: Verdict) -> None:
+    def then(verdict: Verdict) -> None:
         if not verdict.cost:
             session.say(Text("The search finds nothing clearly better than that turn."))
-            return
-        session.say(
-            *(Hanging(Text(f"{label:<7}", QUIET), Text(words)) for label, words in story.details(verdict))
-        )
-        session.offer("No card has fallen", [Offer(Text("take the turn back"), ("again",))])
+        elif playing:
+            session.dealing(lambda: _play_instead(session, choice, verdict))
+        else:
+            details = story.details(verdict)
+            session.say(*(Hanging(Text(f"{label:<7}", QUIET), Text(words)) for label, words in details))
+            _offer(session, Offer(Text("Play the better line"), ("better play",)), _AGAIN)
 
-    _judge(session, _just_played(session), show)
+    _judge(session, choice, then)
+
+
+def _play_instead(session: Session, choice: Choice, verdict: Verdict) -> None:
+    game = session.game.until(choice.line)
+    session.change(game, _TAKING_BACK)
+    for move in verdict.best:
+        game = game.then(move, advised=True)
+    if game.position.phase is Phase.ACTIONS and game.position.actions_left:
+        game = game.then(Pass(), advised=True)
+    session.advance(game)
+    session.mode.empty_line(session)

@@ -1,10 +1,11 @@
 """What is said in a game that deals its own cards, and by the tutor."""
 
-from pandemic_advisor.wording.names import name, who
+from pandemic_advisor.wording.names import name, short_name, who
 from pandemic_advisor.wording.styled import ALARM, BOLD, Shown, Text, keyed
 from pandemic_advisor.wording.text import counted, listed, margin_words, percent, points
 from pandemic_data.formats.kinds import Practice
 from pandemic_data.formats.log import Game
+from pandemic_data.model.board import NEIGHBORS
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search.advice import Plan
 from pandemic_search.pauses import timely_events
@@ -13,6 +14,7 @@ from pandemic_search.review.findings import Verdict
 CARDS_FALL = "In this game the cards fall by themselves. Enter your moves, or `p` to end the turn early."
 NO_MENDING = "A game that is dealt for you needs no mending. `u` takes a move back."
 NOT_DEALT = "At a real table you turn the cards up. `practice` starts a game that deals its own."
+_COLUMNS = 80
 _LOSSES = {Result.OUTBREAKS: "outbreaks", Result.CUBES: "cubes", Result.CARDS: "the empty deck"}
 
 
@@ -29,6 +31,17 @@ def welcome(game: Game) -> list[Shown]:
         keyed("Type a city to go there and `t` to treat. `rules` says how to win."),
         keyed("`hint` nudges, `?` lists the best plans, `1` plays the first, `u` undoes."),
     ]
+
+
+def with_neighbors(expectation: str, position: Position) -> str:
+    """With no board to look at, the reminder of the actions names the cities that are a drive away."""
+    _, found, rest = expectation.partition("a city")
+    if not found:
+        return expectation
+    cities = sorted(NEIGHBORS[position.current.city])
+    in_full = ", ".join(name(city, position) for city in cities) + rest
+    in_short = " ".join(f"`{short_name(city, position).lower()}`" for city in cities) + rest
+    return in_full if len(in_full.replace("`", "")) <= _COLUMNS else in_short
 
 
 def pause(positions: list[Position]) -> str:

@@ -235,10 +235,24 @@ def test_the_tutor_speaks_before_any_card_falls(careless):
     assert re.search(r"That turn costs \d+ points", shown)
     assert table.game.lines[-1] == "pass"
     assert "Better" in table.enter("3")
-    table.enter("y")
+    table.enter("2")
     assert (table.position.turn_number, table.position.actions_left) == (1, 4)
     assert "costs" not in table.enter("?", "1")
     assert table.position.turn_number == 2
+
+
+def test_the_better_line_can_be_played_in_the_turn_s_place(careless):
+    table, _ = careless(dealt(epidemics=6, events=False))
+    careless_log = table.game.text
+    table.enter("3", "1")
+    assert table.position.turn_number == 2
+    assert all(step.advised for step in table.game.steps if isinstance(step.entry, m.Move))
+    table.enter("undo")
+    assert table.game.text == careless_log
+
+
+def test_with_no_board_the_prompt_names_the_cities_in_reach(untutored):
+    assert untutored(dealt()).session.expectation().startswith("Chicago, Miami, Washington, ")
 
 
 def test_the_tutor_s_hint_takes_the_turn_back_and_enter_keeps_it(careless):
