@@ -53,21 +53,29 @@ def _run_together(line: str) -> str:
     return re.sub(r"\b[a-z]{3}( [a-z]{3}\b)+", join, line)
 
 
-def typed_lines(game: Game, *, spaces: bool = True) -> list[str]:
-    """The lines that enter this game. Without `spaces`, three-letter names in a row are run together."""
+def _lines(game: Game, forms: ShortForms) -> list[str]:
     lines, after_actions = list[str](), False
     needed = [step for step in game.steps if not (isinstance(step.entry, e.First) and _implied(step, game))]
     for _, group in groupby(needed, _line_key):
         steps = list(group)
-        first = steps[0]
+        first, line = steps[0], forms.line(steps)
         if isinstance(first.entry, m.Draw) and first.entry.cards and first.before.actions_left:
             lines.append(f"{lines.pop()} p" if after_actions else "p")
-        line = PRACTISED.line(steps)
-        lines.append(
-            line if spaces else min(line, _run_together(SHORT.line(steps).removeprefix("d ")), key=len)
-        )
+            line = line.removeprefix("d ")
+        lines.append(line)
         after_actions = isinstance(first.entry, m.Action)
     return lines
+
+
+def typed_lines(game: Game) -> list[str]:
+    """The lines that enter this game, in the short forms that the echo teaches."""
+    return _lines(game, SHORT)
+
+
+def _tries(game: Game, *, spaces: bool) -> Iterator[tuple[str, str]]:
+    """Each line as a practised player first types it, and as it is retyped if the prompt asks back."""
+    for quick, plain in zip(_lines(game, PRACTISED), typed_lines(game), strict=True):
+        yield quick if spaces else min(quick, _run_together(plain), key=len), plain
 
 
 @contextmanager
@@ -77,10 +85,14 @@ def _scratch_session() -> Iterator[Session]:
         yield open_session(Game(), file)
 
 
-def _type(session: Session, line: str) -> int:
-    if session.submit(line).refused:
-        raise AssertionError(f"The prompt refused {line!r} after:\n{session.game.text}")
-    return len(line) + 1
+def _type(session: Session, *tries: str) -> int:
+    """A try that is refused costs its keys too."""
+    keys = 0
+    for line in tries:
+        keys += len(line) + 1
+        if not session.submit(line).refused:
+            return keys
+    raise AssertionError(f"The prompt refused {tries} after:\n{session.game.text}")
 
 
 def _same_table(one: Game, other: Game) -> bool:
@@ -139,16 +151,19 @@ class KeyCount:
 
 
 def count_keys(logs: Iterable[str], *, spaces: bool = False) -> KeyCount:
-    """Type each log in short forms, never using a plan's number, and check that the same game results."""
+    """Type each log in short forms, never using a plan's number, and check that the same game results.
+
+    Without `spaces`, three-letter names are run together where that is shorter.
+    """
     turns, turn_keys, setups, mends = 0, 0, [], []
     for seed, game in enumerate(map(replay, logs)):
         with _scratch_session() as session:
             setups.append(0)
-            for line in typed_lines(game, spaces=spaces):
-                if session.game.position.phase is Phase.SETUP or line.startswith("first "):
-                    setups[-1] += _type(session, line)
+            for tries in _tries(game, spaces=spaces):
+                if session.game.position.phase is Phase.SETUP or tries[0].startswith("first "):
+                    setups[-1] += _type(session, *tries)
                 else:
-                    turn_keys += _type(session, line)
+                    turn_keys += _type(session, *tries)
             if not _same_table(session.game, game):
                 raise AssertionError(f"The short forms gave another game:\n{session.game.text}")
             turns += game.position.turn_number

@@ -18,10 +18,11 @@ from pandemic_data.model.board import (
     MAX_STATIONS,
     City,
     Color,
+    Event,
     Role,
 )
 from pandemic_data.model.entries import Entry, Pass
-from pandemic_data.model.position import Phase, cure_size
+from pandemic_data.model.position import Phase, Position, cure_size
 
 _TIMES = {"once": 1, "twice": 2, "thrice": 3, "x2": 2, "x3": 3, "2x": 2, "3x": 3}
 _STATION = "station, research station, new station, new research station, lab"
@@ -127,6 +128,13 @@ def _other_pawn_here(cursor: Cursor) -> int:
     return others[0]
 
 
+def _holder_here(cursor: Cursor, card: City | None) -> int | None:
+    """Whom a card is taken from, when only the card can tell."""
+    position, here = cursor.position, cursor.position.current.city
+    holder = None if card is None and cursor.sees(City) else position.holder(card or here)
+    return holder if holder != position.turn else None
+
+
 def _share(cursor: Cursor, gives: bool | None) -> Iterator[Entry]:
     """The card and the other player, in either order or left out. `gives` is None if the hands must tell."""
     position, here = cursor.position, cursor.position.current.city
@@ -139,6 +147,8 @@ def _share(cursor: Cursor, gives: bool | None) -> Iterator[Entry]:
         named = (
             None if card else cursor.maybe_seat() if cursor.terse or not cursor.sees(Role) else cursor.seat()
         )
+    if named is None and gives is False and cursor.actor == position.turn:
+        named = _holder_here(cursor, card)
     if cursor.actor == position.turn:
         partner = _other_pawn_here(cursor) if named is None else named
     elif named in (None, position.turn):
@@ -248,14 +258,22 @@ def cure(cursor: Cursor) -> Iterator[Entry]:
     yield m.Cure(tuple(held))
 
 
-log_verb(
+@entry(
     Topic.ACTIONS,
     "store s",
+    "[EVENT]",
     "s air",
     "The Contingency Planner stores an event.",
     also="retrieve, recover",
     fillers="card, event",
 )
+def store(cursor: Cursor) -> Iterator[Entry]:
+    yield m.Store((None if cursor.sees(Event) else only_storable(cursor.position)) or cursor.take(Event))
+
+
+def only_storable(position: Position) -> Event | None:
+    events = [card for card in position.player_discard if isinstance(card, Event)]
+    return events[0] if len(events) == 1 and not position.unknown_discards else None
 
 
 @entry(

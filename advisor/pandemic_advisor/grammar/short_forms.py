@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
+from pandemic_advisor.grammar.actions import only_storable
 from pandemic_advisor.grammar.cards import known_flips, only_a_discard, spare_cards
 from pandemic_advisor.grammar.commands import COMMANDS
 from pandemic_advisor.grammar.movement import in_reach
@@ -108,5 +109,5 @@ class ShortForms:
             case m.Cure(cards):
                 return f"c {short(*cards)}"
             case m.Store(event):
-                return f"s {short(event)}"
+                return "s" if self.practised and event is only_storable(position) else f"s {short(event)}"
         return format_entry(entry, position)

@@ -16,21 +16,41 @@ from pandemic_advisor.wording.text import moves_words
 from pandemic_data.errors import PandemicError
 from pandemic_data.formats.names import fold
 from pandemic_data.model.board import City, Color, Event, Role, Unknown
+from pandemic_data.model.position import Phase
 
 LONGEST_GUIDED = 200  # characters; a longer line was pasted, and needs no help
 _SYNONYMS_SHOWN = 6
+# Left out of the first screen of help. Their topics list them.
+_SELDOM = {
+    "resume",
+    "drive",
+    "shuttle",
+    "fly",
+    "join",
+    "share-knowledge",
+    "forecast-seen",
+    "warnings",
+    "gap",
+    "skip",
+    "unfit",
+    "insert",
+    "delete",
+    "open",
+}
 _NOT_GUESSED = ("what-", "forecast-seen")
 
 
 def _rows(commands: Iterable[Command]) -> Rows:
-    return Rows([(Text(each.example, KEY), each.summary) for each in commands], indent=2)
+    return Rows([(Text(each.example, KEY), keyed(each.summary)) for each in commands], indent=2)
 
 
 def _reminder(command: Command) -> Text:
     example = command.example.split(",")[0]
     if command.run and example.startswith(command.name):
         example = command.name
-    return Text.assemble((example, KEY), "" if example.startswith(command.name) else f" ({command.name})")
+    return Text.assemble(
+        (example, KEY), "" if example.startswith(command.name) else f" ({command.name.replace('-', ' ')})"
+    )
 
 
 @command(
@@ -52,9 +72,12 @@ def help_(session: Session, cursor: Cursor) -> None:
     if asked is None:
         session.say(keyed("Say what happened, as in `go to chicago and treat`, or in short: `chi t`."))
         for topic in Topic:
-            items = map(_reminder, commands_of(topic))
+            usual = [each for each in commands_of(topic) if each.name not in _SELDOM]
+            if topic is Topic.SETUP and session.game.position.phase is not Phase.SETUP:
+                continue
+            items = map(_reminder, sorted(usual, key=lambda each: not each.run))
             session.say(Flow([Text(f"{topic:<8}", "bold"), *items], indent=10))
-        session.say(keyed("`help actions` explains a topic and `help fix` a command. Tab completes."))
+        session.say(keyed("`help actions` has all of a topic, and `help fix` one command. Tab completes."))
     elif asked in (*Topic, "all"):
         for topic in Topic if asked == "all" else [Topic(asked)]:
             session.say(Text(topic.capitalize(), "bold"), _rows(commands_of(topic)))
@@ -88,7 +111,7 @@ def preview(session: Session, line: str) -> Text | None:
         return offer.label
     found = _command_of(session, words)
     if found and found.run and not (found.name == "try" and words[1:]):
-        return Text.assemble((f"{found.name} {found.usage}".strip(), KEY), f"  {found.summary}")
+        return Text.assemble((f"{found.name} {found.usage}".strip(), KEY), "  ", keyed(found.summary))
     if session.names_a_plan(words):
         position = session.game.decision
         try:

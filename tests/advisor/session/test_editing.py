@@ -1,8 +1,12 @@
+import random
+
 import pytest
 
 from pandemic_advisor.grammar.corrections import SETTINGS
+from pandemic_data.formats.files import load_names
 from pandemic_data.formats.log import replay
-from pandemic_data.model.board import City, Color, Role
+from pandemic_data.model.board import City, Color, Role, slug
+from support import OPENING
 
 TWO_TURNS = ("chi t p", "tai mil", "bog kol", "f lon par p", "syd e sao")
 
@@ -157,3 +161,53 @@ def test_check_lists_the_supplies(prompt):
     shown = " ".join(prompt(*TWO_TURNS[:3]).enter("check").split())
     for count in ("supply 21U 20Y 18K 20R", "Player deck 48", "Infection deck 37", "Medic 4"):
         assert count in shown
+
+
+def test_a_role_is_mended_in_a_log_with_capitals(prompt):
+    table = prompt(log=OPENING.replace("medic", "Medic"))
+    table.enter("fix med ope")
+    assert table.position.players[0].role is Role.OPERATIONS_EXPERT
+    assert replay(table.path.read_text("utf-8")).position == table.position
+
+
+def respelt(line, rng):
+    line = line.replace("mumbai", "Bombay").replace("medic", "Sanitäter").replace("cairo", "Kairo")
+    line = rng.choice([str.upper, str.title, str])(line.replace("-", rng.choice("- ")))
+    return line.replace(" ", rng.choice([" ", ",  "])) + rng.choice(["", "  # medic, cairo"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mend_gives_the_same_game_however_the_log_was_spelt(prompt, whole_games, seed):
+    rng, names = random.Random(seed), load_names("de")
+    lines = [line for line in whole_games[5 * seed].splitlines()[:60] if not line.startswith("#")]
+    clean = prompt(log="\n".join(lines), names=names)
+    untidy = prompt(log="\r\n".join(respelt(line, rng) for line in lines), names=names)
+    changes = 0
+    for _ in range(12):
+        step, before = rng.choice(clean.game.steps[6:]), clean.game
+        seated = rng.choice(clean.position.players).role
+        city = next((each for each in City if slug(each) in clean.game.lines[step.line - 1]), City.CAIRO)
+        mend = rng.choice(
+            [
+                f"fix {seated} {rng.choice(list(Role))}",
+                f"fix {slug(city)} {slug(rng.choice(list(City)))} {step.line}",
+                f"delete {step.line}",
+                f"insert {step.line} set outbreaks 1",
+            ]
+        )
+        for table in (clean, untidy):
+            table.send(mend)
+        assert [each.entry for each in untidy.game.steps] == [each.entry for each in clean.game.steps], mend
+        assert [each.line for each in untidy.game.unfit] == [each.line for each in clean.game.unfit], mend
+        changes += clean.game is not before
+        if clean.game.unfit:
+            clean.enter("u"), untidy.enter("u")
+    assert changes > 2
+
+
+def test_a_hand_over_is_told_with_giver_taker_and_card(prompt):
+    table = prompt("set hand med atl")
+    told = "The Medic gives Atlanta to the Scientist"
+    assert told in table.enter("give sci atl")
+    assert "The Medic takes Atlanta from the Scientist" in table.enter("tk")
+    assert told in table.enter("log")

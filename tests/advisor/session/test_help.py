@@ -50,8 +50,9 @@ def test_help_and_the_reference_cover_the_whole_table(prompt):
     table, reference = prompt(), REFERENCE.read_text(encoding="utf-8")
     everything = table.enter("help all")
     for command in COMMANDS.values():
-        assert command.summary in everything
-        assert command.summary in table.enter(f"help {command.words[-1]}")
+        summary = command.summary.replace("`", "")
+        assert summary in everything
+        assert summary in table.enter(f"help {command.words[-1]}")
         assert f"`{command.name}" in reference
     for setting in SETTINGS:
         assert f"`set {setting}" in reference
@@ -87,4 +88,4 @@ def test_a_long_answer_is_paged_from_its_top(prompt):
         frame.page(1)
         pages.append(drawn(frame, 80, 23))
     seen = " ".join(" ".join(row for page in pages for row in page).split())
-    assert all(command.summary in seen for command in COMMANDS.values())
+    assert all(command.summary.replace("`", "") in seen for command in COMMANDS.values())

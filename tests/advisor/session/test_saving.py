@@ -2,11 +2,12 @@ import errno
 import io
 import os
 import random
+import sys
 
 import pytest
 
 from pandemic_advisor.bench.keystrokes import typed_lines
-from pandemic_advisor.grammar.commands import COMMANDS
+from pandemic_advisor.grammar.commands import COMMANDS, PHRASES
 from pandemic_advisor.grammar.corrections import SETTINGS
 from pandemic_advisor.session import library
 from pandemic_advisor.session.help import completions
@@ -92,6 +93,38 @@ def test_a_failed_save_leaves_the_file_whole_and_the_game_going(prompt, monkeypa
     assert [path.name for path in table.path.parent.glob("*.log")] == [table.path.name]
 
 
+def test_a_log_that_another_program_holds_open_is_written_over_in_place(prompt, monkeypatch):
+    """Windows refuses to replace such a file. Elsewhere the refusal is acted out."""
+    table, replace = prompt("chi t"), os.replace
+
+    def refuse(source, target):
+        if target == table.session.file.path:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(os, "replace", refuse)
+    with table.path.open(encoding="utf-8"):
+        assert "Not saved" not in table.enter("u") + table.enter("was")
+    assert table.path.read_text("utf-8") == table.game.text
+    assert not [path for path in table.path.parent.iterdir() if path.suffix in (".tmp", ".spare")]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only Windows keeps such names for itself.")
+@pytest.mark.parametrize("name", ["con.log", "NUL", "com1.txt", "what?.log", "a<b.log"])
+def test_a_name_that_windows_cannot_save_under_is_refused(prompt, tmp_path, name):
+    table = prompt("chi")
+    table.refuse(f"save {tmp_path / name}")
+    table.enter("t")
+    assert table.path.read_text("utf-8") == table.game.text
+
+
+def test_the_list_of_games_gives_kind_table_and_result(piped, capsys):
+    piped(OPENING.encode() + b"Ana is the medic\n")
+    app.games()
+    assert "4 players, 5 epidemics, turn 1 (Ana, Scientist" in capsys.readouterr().out
+
+
 def test_a_game_that_was_never_saved_is_printed_at_the_end(piped, tmp_path):
     (tmp_path / "file").touch()
     shown = piped(OPENING.encode(), tmp_path / "file" / "game.log")
@@ -129,8 +162,10 @@ def test_a_bad_file_is_refused_and_left_alone(piped, tmp_path, text, reason):
 
 
 WORDS = [
-    *(word for word, command in COMMANDS.items() if command.name not in {"save", "quit"}),
+    *(word for word, command in COMMANDS.items() if command.name not in {"save", "quit", "share"}),
     *SETTINGS,
+    *(" ".join(key) for key, found in PHRASES.items() if all(each.read for each in found)),
+    *["is", "to", "the", "me", "i", "with", "in", "ann", "twice", "players", "mi", "at", "→"],
     *(thing[:3] for thing in (*City, *Event, *Role)),
     *[
         "1",
@@ -200,4 +235,4 @@ def test_random_lines_never_raise_or_damage_the_saved_game(prompt, whole_games, 
         frame.add(*reply.shown)
         assert offered or not reply.refused or session.game is before
         if session.game is not before and session.file.exists:
-            assert replay(session.file.path.read_text()).position == session.game.position, line
+            assert replay(session.file.path.read_text("utf-8")).position == session.game.position, line

@@ -5,14 +5,18 @@ import signal
 import sys
 import time
 
-import pexpect
-import pyte
 import pytest
 
 from pandemic_advisor.bench.keystrokes import typed_lines
 from pandemic_advisor.session import library
 from pandemic_data.formats.log import replay
 from support import OPENING
+
+if sys.platform == "win32":
+    pytest.skip("These need a pseudo-terminal, which Windows does not have.", allow_module_level=True)
+
+import pexpect
+import pyte
 
 PATIENCE = 180  # seconds; enough to compile the search on a slow machine
 
@@ -40,9 +44,9 @@ class Screen:
         return " ".join(" ".join(self.screen.display).split())
 
     def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.perf_counter() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            assert time.perf_counter() < deadline, "\n".join(self.screen.display)
             try:
                 self.stream.feed(self.child.read_nonblocking(65536, 0.02))
             except pexpect.TIMEOUT:
@@ -80,7 +84,7 @@ def test_a_whole_game_with_a_typo_an_undo_an_event_out_of_turn_and_a_kill(launch
     lines, mirror = typed_lines(game), prompt(log="")
 
     def saved():
-        return "".join(each.path.read_text() for each in library.saved_games())
+        return "".join(each.path.read_text("utf-8") for each in library.saved_games())
 
     def play(screen, lines):
         for line in lines:
@@ -119,5 +123,5 @@ def test_ctrl_c_stops_a_search_and_not_the_game(launch, tmp_path):
     screen.shows("Stopped")
     screen.enter("threat", "Cairo")
     screen.enter("chi t", "Treat blue in Chicago", "Medic 2>")
-    assert path.read_text().endswith("treat blue\n")
+    assert path.read_text("utf-8").endswith("treat blue\n")
     assert {cell.fg for row in screen.screen.buffer.values() for cell in row.values()} == {"default"}

@@ -1,0 +1,151 @@
+"""One session behind several front ends."""
+
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from pandemic_advisor.grammar.commands import COMMANDS
+from pandemic_advisor.session.session import Mode
+from pandemic_data import rules
+from pandemic_data.errors import IllegalError
+from pandemic_data.formats.log import replay
+from pandemic_data.model.moves import Draw
+from pandemic_data.model.position import Phase
+
+PATIENCE = 60  # seconds
+SAMPLES = Path(__file__).parents[2] / "data" / "formats" / "samples"
+
+
+def test_the_session_loads_no_terminal_library():
+    code = "import sys, pandemic_advisor.session.opening; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"rich", "prompt_toolkit"}.isdisjoint(loaded.split())
+
+
+def test_of_many_taps_on_one_screen_only_one_is_entered_and_all_hear_it(prompt):
+    table = prompt()
+    session, heard = table.session, []
+    session.listen(heard.append)
+    seen = session.revision
+    with ThreadPoolExecutor(8) as pool:
+        lines = ["drive chicago", "drive miami"] * 8
+        replies = list(pool.map(lambda line: session.submit(line, shared=True, revision=seen), lines))
+    (taken,) = [reply for reply in replies if not reply.stale]
+    assert heard == [taken]
+    assert table.position.actions_left == 3
+    assert table.path.read_text("utf-8").endswith(f"essen\n{taken.typed}\n")
+
+
+def test_an_undo_does_not_make_an_old_screen_current_again(prompt):
+    table = prompt()
+    seen = table.session.revision
+    table.enter("chi", "u")
+    assert "moved on" in table.refuse("drive miami", shared=True, revision=seen)
+
+
+def test_the_shared_page_names_no_file_and_opens_no_other_game(prompt, tmp_path):
+    table = prompt("chi")
+    private = {"save", "open", "another", "games", "names", "review", "retry", "practice", "quit"}
+    assert not any(c.shared for c in COMMANDS.values() if c.names_a_file or c.name in private)
+    for line in (f"save {tmp_path / 'other.log'}", "start over", "open 1", "names de", "bye"):
+        assert "only at the prompt" in table.refuse(line, shared=True)
+    table.refuse("new game")
+    table.refuse("y", shared=True)  # the prompt's open offer would start another game
+    assert not (tmp_path / "other.log").exists()
+
+
+def test_an_entry_drops_the_question_before_it(prompt):
+    table, begun = prompt(), threading.Event()
+    session = table.session
+
+    def slow():
+        begun.set()
+        assert session.adviser.interrupt.wait(PATIENCE)
+        return "late"
+
+    session.ask(slow)
+    session.ask(lambda: "later")
+    assert begun.wait(PATIENCE)
+    assert session.questions.busy
+    assert "late" not in table.enter("chi")
+    assert not session.questions.busy
+
+
+def test_a_fault_in_an_answer_is_told_and_later_questions_are_answered(prompt):
+    table = prompt()
+    with table.session.lock:
+        table.session.ask(lambda: 1 / 0)
+        table.session.ask(lambda: "next")
+    table.session.questions.wait()
+    assert "ZeroDivisionError" in str(table.shown[0])
+    assert table.shown[1] == "next"
+
+
+class Dealing(Mode):
+    """Deals two cards, after some slow thought, once the actions are over."""
+
+    def check(self, before, after):
+        if any(isinstance(step.entry, Draw) for step in after.steps[len(before.steps) :]):
+            raise IllegalError("The cards are dealt for you.")
+
+    def follow(self, session, before):
+        if not session.game.position.actions_left:
+            session.ask(lambda: "draw taipei milan", lambda line: session.advance(session.game.then(line)))
+
+
+def test_what_a_mode_adds_to_a_line_is_saved_and_undone_with_it(prompt):
+    table = prompt("chi")
+    table.session.mode, before = Dealing(), table.game
+    assert "dealt for you" in table.refuse("draw taipei milan")
+    assert table.added("t p") == ["treat blue", "pass", "draw taipei milan"]
+    assert table.path.read_text("utf-8") == table.game.text
+    table.enter("u")
+    assert table.game == before
+    table.enter("redo")
+    assert table.position.phase is Phase.INFECT
+
+
+def moments(logs):
+    """One prefix for each sort of moment at which a log can end."""
+    found = {}
+    for game in map(replay, logs):
+        for step in game.steps:
+            now = step.settled
+            sort = (
+                step.after.phase,
+                now.phase,
+                bool(now.over_limit),
+                bool(now.held_events),
+                not now.actions_left,
+            )
+            found.setdefault((*sort, bool(now.unknown_cards), bool(now.forecast)), game.until(step.line + 1))
+    return found.values()
+
+
+def test_every_prefix_of_a_log_is_advised_on_or_says_what_is_awaited(prompt, whole_games):
+    samples = [path.read_text("utf-8") for path in sorted(SAMPLES.glob("format-*.txt"))]
+    games = [*moments([*whole_games[::2], *samples]), replay("")]
+    assert {game.decision.phase for game in games} == set(Phase)
+    for game in games:
+        table = prompt(log=game.text)
+        shown = table.send("?")
+        if rules.has_choice(game.decision):
+            table.enter("1")
+
+        else:
+            assert str(rules.awaited(game.decision)) in shown, game.text
+        for line in ("hint", "risk", "deck", "show", "check", "rules"):
+            assert "could not be answered" not in shown + table.send(line), game.text
+        assert table.session.expectation()
+
+
+@pytest.mark.parametrize("line", ["", "the", "  ,  ", "# a note"])
+def test_a_line_that_says_nothing_changes_nothing(prompt, line):
+    table = prompt("chi")
+    before = table.game
+    table.enter(line)
+    assert table.game is before
