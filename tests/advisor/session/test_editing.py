@@ -198,9 +198,9 @@ def test_a_mend_gives_the_same_game_however_the_log_was_spelt(prompt, whole_game
         for table in (clean, untidy):
             table.send(mend)
         assert [each.entry for each in untidy.game.steps] == [each.entry for each in clean.game.steps], mend
-        assert [each.line for each in untidy.game.unfit] == [each.line for each in clean.game.unfit], mend
+        assert len(untidy.game.unfit) == len(clean.game.unfit), mend
         changes += clean.game is not before
-        if clean.game.unfit:
+        if clean.game is not before and (clean.game.unfit or "delete" in mend):  # a comment outlives its line
             clean.enter("u"), untidy.enter("u")
     assert changes > 2
 

@@ -55,7 +55,7 @@ def test_help_and_the_reference_cover_the_whole_table(prompt):
         assert summary in table.enter(f"help {command.words[-1]}")
         assert f"`{command.name}" in reference
     for setting in SETTINGS:
-        assert f"`set {setting}" in reference
+        assert f"set {setting}" in table.enter("help set")
 
 
 def test_every_verb_of_the_log_is_a_command():

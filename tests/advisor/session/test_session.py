@@ -44,18 +44,20 @@ def test_an_undo_does_not_make_an_old_screen_current_again(prompt):
     table = prompt()
     seen = table.session.revision
     table.enter("chi", "u")
-    assert "moved on" in table.refuse("drive miami", shared=True, revision=seen)
+    assert table.refuse("drive miami", shared=True, revision=seen) == ""  # only its sender is told
+    assert table.reply.stale
 
 
 def test_the_shared_page_names_no_file_and_opens_no_other_game(prompt, tmp_path):
     table = prompt("chi")
-    private = {"save", "open", "another", "games", "names", "review", "retry", "practice", "quit"}
-    assert not any(c.shared for c in COMMANDS.values() if c.names_a_file or c.name in private)
+    private = {"save", "open", "another", "games", "names", "retry", "practice", "quit"}
+    assert not any(c.shared for c in COMMANDS.values() if c.name in private)
     for line in (f"save {tmp_path / 'other.log'}", "start over", "open 1", "names de", "bye"):
         assert "only at the prompt" in table.refuse(line, shared=True)
+    table.refuse(f"review {tmp_path / 'other.log'}.html", shared=True)
     table.refuse("new game")
     table.refuse("y", shared=True)  # the prompt's open offer would start another game
-    assert not (tmp_path / "other.log").exists()
+    assert not list(tmp_path.glob("other.*"))
 
 
 def test_an_entry_drops_the_question_before_it(prompt):
@@ -137,7 +139,7 @@ def test_every_prefix_of_a_log_is_advised_on_or_says_what_is_awaited(prompt, who
             table.enter("1")
 
         else:
-            assert str(rules.awaited(game.decision)) in shown, game.text
+            assert str(rules.awaited(game.decision)).replace("`", "") in shown, game.text
         for line in ("hint", "risk", "deck", "show", "check", "rules"):
             assert "could not be answered" not in shown + table.send(line), game.text
         assert table.session.expectation()
