@@ -1,0 +1,68 @@
+"""The questions that bring the log level with the table: after `catch up`, and for a game joined under way.
+
+Each answer is entered as corrections, so the log alone says what is still to be asked. That is why an answer
+can be undone, and why the questions go on after a restart.
+"""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from pandemic_advisor.grammar.catch_up import board, infections, player_cards
+from pandemic_advisor.grammar.catch_up.question import Progress, Question
+from pandemic_data.formats.log import Game
+from pandemic_data.model import entries as e
+
+
+def progress_of(game: Game) -> Progress | None:
+    """How far the questions have come, if nothing but corrections follows a gap or the joining of a game."""
+
+    def is_answer(entry: e.Entry) -> bool:
+        return isinstance(entry, e.Correction) and not isinstance(entry, e.Gap)
+
+    answers = tuple(takewhile(is_answer, (step.entry for step in reversed(game.steps))))
+    if len(answers) == len(game.steps):
+        return None
+    opening = game.steps[-1 - len(answers)]
+    return Progress(opening, answers, game.position) if isinstance(opening.entry, e.Gap | e.Resume) else None
+
+
+def open_question(game: Game) -> Question | None:
+    progress = progress_of(game)
+    if progress is None or progress.now.result:
+        return None
+    if progress.gap and infections.Layers(progress).answered():
+        return None
+    questions = _after_a_gap(progress) if progress.gap else _on_joining(progress)
+    return next((question for question in questions if not question.answered() and question.applies()), None)
+
+
+def _after_a_gap(progress: Progress) -> Iterator[Question]:
+    """Cards come before pieces, since they say what else can have changed."""
+    yield player_cards.Epidemics(progress)
+    yield player_cards.Discards(progress)
+    yield player_cards.Stored(progress)
+    yield player_cards.RemovedEvents(progress)
+    yield from (player_cards.Hand(progress, seat) for seat in range(len(progress.now.players)))
+    yield player_cards.Count(progress)
+    yield board.Cured(progress)
+    yield board.Pawns(progress)
+    yield board.Stations(progress)
+    yield infections.QuietNight(progress)
+    yield infections.Removed(progress)
+    yield infections.Discards(progress)
+    yield board.Outbreaks(progress)
+    yield board.Cubes(progress)
+    yield infections.Layers(progress)
+
+
+def _on_joining(progress: Progress) -> Iterator[Question]:
+    """The hands and the player deck were told in the set-up."""
+    yield board.Pawns(progress)
+    yield board.Stations(progress)
+    yield board.Cured(progress)
+    yield board.Outbreaks(progress)
+    yield board.Cubes(progress)
+    yield infections.Discards(progress)
+    yield player_cards.Discards(progress)
+    yield player_cards.Stored(progress)
+    yield infections.Removed(progress)

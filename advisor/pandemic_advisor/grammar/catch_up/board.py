@@ -1,0 +1,185 @@
+"""The questions about the pieces on the board."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pandemic_advisor.grammar.catch_up.infections import evidence_of
+from pandemic_advisor.grammar.catch_up.question import NOTHING, Progress, Question, amended, listing
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.wording.names import name, seat_name
+from pandemic_advisor.wording.styled import BOLD, QUIET, Flow, Group, Shown, Text, card_text, cubes_text
+from pandemic_advisor.wording.text import counted, listed
+from pandemic_data.errors import UnreadableError
+from pandemic_data.model import entries as e
+from pandemic_data.model import position as model
+from pandemic_data.model.board import COLOR_OF, COLORS, MAX_STATIONS, City, Color, Role, color_of
+from pandemic_data.model.position import Position, cure_size
+from pandemic_search import deduction
+
+
+class Pawns(Question):
+    label, answer = "pawns", e.SetPawn
+
+    def text(self) -> str:
+        order = ", ".join(seat_name(self.now, seat) for seat in range(len(self.now.players)))
+        return self.hint(f"The pawns' cities, in order: {order}.", "none moved")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        cities = [player.city for player in self.now.players]
+        if cursor.sees(Role) and (not cursor.sees(City) or len(cursor.words) != len(cities)):
+            while not cursor.done:  # only those who moved, each by name
+                seat = cursor.seat()
+                cursor.accept("in", "is-in", "at", "is-at", "to")
+                cities[seat] = cursor.take(City)
+        elif not (cursor.done or cursor.accept(*NOTHING)):
+            cities = [cursor.take(City) for _ in cities]
+        yield from (e.SetPawn(seat, city) for seat, city in enumerate(cities))
+
+    def echo(self, after: Position) -> Shown:
+        pawns = enumerate(after.players)
+        return listing("Pawns", (Text(f"{seat_name(after, i)} in ") + card_text(p.city, after) for i, p in pawns))
+
+
+class Stations(Question):
+    label, answer = "stations", e.SetStations
+
+    def text(self) -> str:
+        known = listed(name(city, self.now) for city in sorted(self.now.stations))
+        return self.hint("New stations?", f"only {known}", "Which cities have a station? Such as `atl cai`")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        known = self.now.stations if self.progress.gap else ()
+        cities = amended(cursor, known, (City,)) or [*self.now.stations]
+        if self.progress.gap and len(cities) > MAX_STATIONS:
+            raise UnreadableError(f"The box has {MAX_STATIONS} stations. Name those that moved, as in `not atl`.")
+        yield e.SetStations(tuple(cities))
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Stations", (card_text(city, after) for city in sorted(after.stations)))
+
+
+class Cured(Question):
+    label, answer = "cured", e.SetCured
+
+    def _paid_for(self, unnamed: int) -> set[Color]:
+        """The colours of which enough cards for a cure were spent, if so many unnamed ones count too."""
+        spent = Counter(map(color_of, self.now.player_discard - self.progress.start.player_discard))
+        least = min(cure_size(player.role) for player in self.now.players)
+        return {color for color in COLORS if spent[color] + unnamed >= least} - self.now.cured
+
+    def _possible(self) -> set[Color]:
+        return self._paid_for(self.now.unknown_discards)
+
+    def applies(self) -> bool:
+        return not self.progress.gap or bool(self._possible())
+
+    def _known(self) -> frozenset[Color]:
+        return self.now.cured | (self._paid_for(0) if self.progress.gap else set())
+
+    def text(self) -> str:
+        known = listed(name(color, self.now) for color in COLORS if color in self._known())
+        joining = "Which colours are cured? Such as `red blue`, or `none`"
+        return self.hint("Which colours are cured? `none` for no new cure.", known or "none", joining)
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        # The guess at a new cure stands only if no colour is named in its place.
+        guessed = cursor.done or cursor.word == "not"
+        yield e.SetCured(tuple(amended(cursor, self._known() if guessed else self.now.cured, (Color,))))
+
+    def objection(self, after: Progress) -> str | None:
+        if self.progress.gap and (unpaid := sorted(after.now.cured - self.now.cured - self._possible())):
+            return f"Too few {name(unpaid[0], self.now)} cards were discarded for a cure."
+        return None
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Cured", (Text(name(color, after), color) for color in COLORS if color in after.cured))
+
+
+class Outbreaks(Question):
+    label, answer = "outbreaks", e.SetOutbreaks
+
+    def text(self) -> str:
+        return self.hint("How many outbreaks so far?", str(self.now.outbreaks))
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetOutbreaks(self.now.outbreaks if cursor.done or cursor.accept(*NOTHING) else cursor.number())
+
+    def objection(self, after: Progress) -> str | None:
+        fewer = after.now.outbreaks < self.now.outbreaks
+        return f"There were already {self.now.outbreaks}: count those of the whole game." if fewer else None
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Outbreaks", [str(after.outbreaks)])
+
+
+class Cubes(Question):
+    label, answer = "cubes", e.SetCubes
+
+    def expected(self) -> model.Cubes:
+        """The last known cubes, with those that the infection cards must have brought."""
+        if not self.progress.gap:
+            return self.now.cubes
+        cubes = deduction.expected_cubes(evidence_of(self.progress))
+        medics = [player.city for player in self.now.players if player.role is Role.MEDIC]
+        return cubes.updated({(city, color): 0 for city in medics for color in self.now.cured})
+
+    def briefing(self) -> Shown | None:
+        if not self.progress.gap:
+            return None
+        return Group(Text("If nothing was treated, the board has:", BOLD), *_by_color(self.expected(), self.now))
+
+    def text(self) -> str:
+        joining = "All cubes, by count: `3 cai tok 2 mia 1 del par:k` (black in Paris)"
+        return self.hint("Where does it differ? By count: `0 lim 2 cai tok par:k`.", "nowhere", joining)
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        cursor.accept(*NOTHING, "nowhere")
+        before, after = self.now.cubes, self.expected().updated(dict(_counts(cursor)))
+        places = dict.fromkeys((city, color) for city, color, _ in (*before.items(), *after.items()))
+        # Removals come first, so that the supply never runs out on the way.
+        changed = sorted((p for p in places if after[p] != before[p]), key=lambda p: after[p] > before[p])
+        # With no change, one entry still says that this was answered.
+        yield from (e.SetCubes(*place, after[place]) for place in changed or [(City.ATLANTA, Color.BLUE)])
+
+    def objection(self, after: Progress) -> str | None:
+        if not (self.progress.gap and self.progress.start.layers_known):
+            return None
+        stray = deduction.unexplained(evidence_of(after, cubes=True))
+        if stray.cubes:
+            places = (
+                f"{counted(after.now.cubes[city, color], f'{name(color, self.now)} cube')} in {name(city, self.now)}"
+                for city, color in stray.cubes
+            )
+            return f"The infection cards and outbreaks of those turns do not explain {listed(places)}."
+        if stray.outbreaks:
+            return f"Those infection cards cannot have brought the outbreaks to {after.now.outbreaks}."
+        return None
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Cubes left in the supply", (cubes_text(color, after.supply(color)) for color in COLORS))
+
+
+def _counts(cursor: Cursor) -> Iterator[tuple[tuple[City, Color], int]]:
+    """A count and its cities ("2 cai tok"), or, if the line starts with a city, each with its count after it."""
+
+    def place() -> tuple[City, Color]:
+        city = cursor.take(City)
+        return city, cursor.take(Color) if cursor.accept(":") else COLOR_OF[city]
+
+    count_first = cursor.sees_number()
+    while not cursor.done:
+        if not count_first:
+            yield place(), cursor.number("a number of cubes")
+            continue
+        count = cursor.number("a city or a number of cubes")
+        yield place(), count
+        while cursor.sees(City):
+            yield place(), count
+
+
+def _by_color(cubes: model.Cubes, position: Position) -> Iterator[Flow]:
+    """A row for each colour, as they lie apart on the board."""
+    for color in COLORS:
+        counts = sorted(((count, city) for city, each, count in cubes.items() if each is color), key=lambda c: -c[0])
+        items = [Text.assemble(name(city, position), " ", cubes_text(color, count)) for count, city in counts]
+        yield Flow([Text(f"  {name(color, position):<6}", color), *(items or [Text("none", QUIET)])], indent=10)

@@ -1,0 +1,168 @@
+"""The questions about the infection cards."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pandemic_advisor.grammar.catch_up.question import NOTHING, Progress, Question, amended, listing
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.wording.names import name
+from pandemic_advisor.wording.styled import Shown, Text, card_text, keyed
+from pandemic_advisor.wording.text import counted, listed
+from pandemic_data.errors import IllegalError
+from pandemic_data.model import decks
+from pandemic_data.model import entries as e
+from pandemic_data.model.board import FORECAST_CARDS, City, Event
+from pandemic_data.model.position import Phase, Position
+from pandemic_search import deduction
+from pandemic_search.deduction.evidence import Evidence
+
+
+def evidence_of(progress: Progress, *, cubes: bool = False) -> Evidence:
+    """What the answers so far say of a gap."""
+    start, now = progress.start, progress.now
+    return Evidence(
+        start,
+        turns=progress.gap.turns if progress.gap else 0,
+        epidemics=max(0, now.epidemics_drawn - start.epidemics_drawn),
+        outbreaks=max(0, now.outbreaks - start.outbreaks),
+        discards=now.infection_discard,
+        removed=decks.removed_infections(now) - decks.removed_infections(start),
+        quiet_nights=max(0, start.quiet_night + _may_have_played(progress, Event.ONE_QUIET_NIGHT) - now.quiet_night),
+        cubes=now.cubes if cubes else None,
+    )
+
+
+def _may_have_played(progress: Progress, event: Event) -> int:
+    unseen = bool(progress.gap) and progress.unnamed_discards > 0 and event in progress.now.player_deck
+    return progress.plays(event) + unseen
+
+
+def _forecast_played(progress: Progress) -> bool:
+    return progress.start.phase is Phase.FORECAST or bool(_may_have_played(progress, Event.FORECAST))
+
+
+class QuietNight(Question):
+    label, answer = "quiet night", e.SetQuietNight
+
+    def applies(self) -> bool:
+        start = self.progress.start
+        put_off = start.quiet_night and bool(start.infections_done)
+        return put_off or bool(self.progress.plays(Event.ONE_QUIET_NIGHT))
+
+    def text(self) -> str:
+        return self.hint(f"Is {name(Event.ONE_QUIET_NIGHT, self.now)} still to take effect: `yes`?", "no")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetQuietNight(not cursor.done and cursor.keyword("yes", "y", "no", "n") in ("yes", "y"))
+
+    def echo(self, after: Position) -> Shown:
+        return listing(name(Event.ONE_QUIET_NIGHT, after), ["still due" if after.quiet_night else "over"])
+
+
+class Removed(Question):
+    label, answer = "removed", e.SetInfectionRemoved
+
+    def applies(self) -> bool:
+        return bool(_may_have_played(self.progress, Event.RESILIENT_POPULATION))
+
+    def text(self) -> str:
+        question = f"Which infection card did {name(Event.RESILIENT_POPULATION, self.now)} remove?"
+        return self.hint(question, "none", f"{question} Or `none`")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetInfectionRemoved(tuple(amended(cursor, decks.removed_infections(self.now), (City,))))
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Removed", (card_text(city, after) for city in sorted(decks.removed_infections(after))))
+
+
+class Discards(Question):
+    label, answer = "infection discards", e.SetInfectionDiscard
+
+    def known(self) -> frozenset[City]:
+        """An epidemic shuffles the old discards away. Without one, whole layers may have had to join them."""
+        evidence, start = evidence_of(self.progress), self.progress.start
+        if not self.progress.gap or evidence.epidemics:
+            return frozenset()
+        known = start.infection_discard
+        if start.layers_known and not _forecast_played(self.progress):
+            flips = _flips(evidence)[0]
+            for layer in start.infection_deck:
+                if (flips := flips - len(layer)) >= 0:
+                    known |= layer
+        return known - evidence.removed
+
+    def briefing(self) -> Shown | None:
+        cards = [card_text(city, self.now) for city in sorted(self.known())]
+        return listing("Infection discards so far", cards) if cards else None
+
+    def text(self) -> str:
+        question = "Which other cards are in the infection discards?" if self.known() else "The infection discards?"
+        return self.hint(question, "none", "The infection discards, or `none`")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetInfectionDiscard(tuple(amended(cursor, self.known(), (City,))))
+
+    def objection(self, after: Progress) -> str | None:
+        if not self.progress.gap:
+            return None
+        start, evidence = self.progress.start, evidence_of(after)
+        if gone := sorted(evidence.discards & decks.removed_infections(self.now)):
+            return f"{name(gone[0], start)} has been removed from the infection deck."
+        new = len((evidence.discards | evidence.removed) - start.infection_discard)
+        if not evidence.epidemics and new not in _flips(evidence):
+            return f"Those turns flip {counted(_flips(evidence)[-1], 'infection card')}, and this makes {new}."
+        if not start.layers_known or _forecast_played(after) or deduction.discards_fit(evidence):
+            return None
+        if evidence.epidemics:
+            since = f"Each turn since the last epidemic flips {self.now.infection_rate} cards"
+            return f"{since}, first those that it shuffled. That cannot leave these {len(evidence.discards)}."
+        above = next(rest for layer in start.infection_deck if (rest := layer - evidence.discards - evidence.removed))
+        return f"Some of these lay beneath {listed(name(city, start) for city in sorted(above))}, which must come first."
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Infection discards", (card_text(city, after) for city in sorted(after.infection_discard)))
+
+
+def _flips(evidence: Evidence) -> list[int]:
+    """How many cards turns with no epidemic can have flipped, fewest first."""
+    start, steps = evidence.start, range(max(0, evidence.turns - evidence.quiet_nights), evidence.turns + 1)
+    return [start.infection_rate * each - start.infections_done for each in steps]
+
+
+class Layers(Question):
+    """What the table cannot show, but somebody may remember."""
+
+    label, answer = "remembered", e.SetInfectionDeck
+
+    def settled(self) -> bool:
+        evidence = evidence_of(self.progress, cubes=True)
+        if _forecast_played(self.progress):
+            return False
+        return not (evidence.epidemics and evidence.start.layers_known) or deduction.deduce(evidence).sure
+
+    def text(self) -> str:
+        if _forecast_played(self.progress):
+            question = "The Forecast's cards still on top, in order, or `none` if all have come."
+        else:
+            question = "Which other cities were infected in those turns, by an epidemic too?"
+        return self.hint(question, "nobody remembers")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        evidence, told = evidence_of(self.progress, cubes=True), not cursor.done
+        cities = () if cursor.accept(*NOTHING) else tuple(dict.fromkeys(cursor.to_the_end(City)))
+        if forecast := _forecast_played(self.progress):
+            if len(cities) > FORECAST_CARDS or not self.now.infection_discard.isdisjoint(cities):
+                raise IllegalError(f"Name at most {FORECAST_CARDS} cards, and none from the infection discards.")
+            evidence = replace(evidence, ordered=cities)
+        else:
+            evidence = replace(evidence, remembered=frozenset(cities))
+        found = deduction.deduce(evidence)
+        # An epidemic may have buried the Forecast's order, where no answer reaches it.
+        sure = found.sure and (not forecast or (told and not evidence.epidemics))
+        yield e.SetInfectionDeck(tuple(tuple(sorted(layer)) for layer in found.layers[:-1]), sure)
+
+    def echo(self, after: Position) -> Shown:
+        if after.layers_known:
+            return Text("The infection deck's layers are known exactly.")
+        return keyed("The infection deck's layers are partly a guess, so risk is an estimate. See `deck`.")

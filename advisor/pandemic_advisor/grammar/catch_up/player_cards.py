@@ -1,0 +1,233 @@
+"""The questions about the player deck, its discards and the hands."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from pandemic_advisor.grammar.catch_up.question import NOTHING, Progress, Question, amended, listing
+from pandemic_advisor.grammar.cursor import Cursor, either
+from pandemic_advisor.wording.names import name, seat_name, who
+from pandemic_advisor.wording.styled import Shown, card_text
+from pandemic_advisor.wording.text import counted, listed, sentence
+from pandemic_data.errors import IllegalError
+from pandemic_data.model import decks
+from pandemic_data.model import entries as e
+from pandemic_data.model.board import Card, City, Color, Event, HandCard, Role, Unknown, color_of
+from pandemic_data.model.position import Position
+from pandemic_search.deduction.evidence import epidemic_counts
+
+_CARD = cast("tuple[type[Card], ...]", (City, Event))
+
+
+class Epidemics(Question):
+    label, answer = "epidemics", e.SetEpidemicsDrawn
+
+    def _possible(self) -> list[int]:
+        start, gap = self.progress.start, self.progress.gap
+        return [start.epidemics_drawn + more for more in epidemic_counts(start, gap.turns if gap else 0)]
+
+    def applies(self) -> bool:
+        return len(self._possible()) > 1
+
+    def text(self) -> str:
+        counts = either([f"`{count}`" for count in self._possible()])
+        return self.hint(f"How many epidemics in the whole game: {counts}?", str(self.now.epidemics_drawn))
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetEpidemicsDrawn(self.now.epidemics_drawn if cursor.done else cursor.number())
+
+    def objection(self, after: Progress) -> str | None:
+        if after.now.epidemics_drawn in self._possible():
+            return None
+        counts = either([*map(str, self._possible())])
+        return f"With {self.now.cards_left} cards left in the player deck, the epidemics drawn come to {counts}."
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Epidemics", [f"{after.epidemics_drawn}, so the rate is {after.infection_rate}"])
+
+
+class Discards(Question):
+    label, answer = "player discards", e.SetPlayerDiscard
+
+    def briefing(self) -> Shown | None:
+        known = sorted(self.now.player_discard)
+        return listing("Discarded before", (card_text(card, self.now) for card in known)) if known else None
+
+    def text(self) -> str:
+        return self.hint(
+            "New player discards? For a cure, its colour saves typing.",
+            "none",
+            "The player discards, or `none` to leave them unknown",
+        )
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        def take() -> Iterable[Card]:
+            if cursor.sees(*_CARD) or not (self.progress.gap and cursor.sees(Color)):
+                return [cursor.take(*_CARD)]
+            if cards := gathered(self.now, color := cursor.take(Color)):
+                return cards
+            raise IllegalError(f"No hand was known to hold {name(color, self.now)} cards: name them.")
+
+        yield e.SetPlayerDiscard(tuple(amended(cursor, self.now.player_discard, _CARD, take)))
+
+    def objection(self, after: Progress) -> str | None:
+        held = [card for card in sorted(after.now.player_discard) if self.now.holder(card) is not None]
+        if self.progress.gap or not held:
+            return None
+        return f"{listed(name(card, self.now) for card in held)} cannot be both in a hand and in the discards."
+
+    def echo(self, after: Position) -> Shown:
+        new = sorted(after.player_discard - self.now.player_discard)
+        return listing(f"Discarded ({len(after.player_discard)} in all)", (card_text(card, after) for card in new))
+
+
+def gathered(position: Position, color: Color) -> list[City]:
+    """The cards of a colour in the hand that has most of them, which is what a cure is likely to spend."""
+    hands = ([c for c in p.hand if isinstance(c, City) and color_of(c) is color] for p in position.players)
+    return max(hands, key=len)
+
+
+class _PlannersEvent(Question):
+    def applies(self) -> bool:
+        return bool(self.now.ruleset.events) and self.now.seat(Role.CONTINGENCY_PLANNER) is not None
+
+
+def _stored(position: Position) -> Event | None:
+    return next((player.stored for player in position.players if player.stored), None)
+
+
+class Stored(_PlannersEvent):
+    label, answer = "stored", e.SetStored
+
+    def text(self) -> str:
+        stored, planner = _stored(self.now), name(Role.CONTINGENCY_PLANNER, self.now)
+        question = f"Which event is stored by the {planner}, or `none`?"
+        return self.hint(question, name(stored, self.now) if stored else "none")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetStored(_stored(self.now) if cursor.done else None if cursor.accept(*NOTHING) else cursor.take(Event))
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Stored", [card_text(event, after)] if (event := _stored(after)) else [])
+
+
+class RemovedEvents(_PlannersEvent):
+    label, answer = "played from store", e.SetEventsRemoved
+
+    def _known(self) -> frozenset[Event]:
+        """An event leaves the store only by being played."""
+        was = _stored(self.progress.start)
+        return decks.removed_events(self.now).union([was] if was and was is not _stored(self.now) else [])
+
+    def text(self) -> str:
+        known = listed(name(event, self.now) for event in sorted(self._known()))
+        return self.hint("Which events have left the game, played from the store?", known or "none")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        yield e.SetEventsRemoved(tuple(amended(cursor, self._known(), (Event,))))
+
+    def echo(self, after: Position) -> Shown:
+        return listing("Out of the game", (card_text(event, after) for event in sorted(decks.removed_events(after))))
+
+
+@dataclass(frozen=True)
+class Hand(Question):
+    seat: int
+
+    label, answer = "new cards", e.SetHand
+
+    @property
+    def _hand(self) -> tuple[HandCard, ...]:
+        return self.now.players[self.seat].hand
+
+    def answered(self) -> bool:
+        return any(isinstance(entry, e.SetHand) and entry.player == self.seat for entry in self.progress.answers)
+
+    def text(self) -> str:
+        if any(isinstance(card, Unknown) for card in self._hand):
+            question = f"New cards of {who(self.now, self.seat)}, and `_` for every card now hidden?"
+            return self.hint(question, "as it was")
+        return self.hint(f"Which cards are new in {who(self.now, self.seat)}'s hand?", "none")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        hidden: list[HandCard] = [card for card in self._hand if isinstance(card, Unknown) and cursor.done]
+
+        def take() -> Iterable[Card]:
+            if cursor.sees(Unknown):
+                hidden.append(cursor.take(Unknown))
+                return []
+            return [cursor.take(*_CARD)]
+
+        shown = amended(cursor, [card for card in self._hand if not isinstance(card, Unknown)], _CARD, take)
+        yield e.SetHand(self.seat, (*shown, *hidden))
+
+    def objection(self, after: Progress) -> str | None:
+        if taken := sorted(self.now.player_discard - after.now.player_discard):
+            return f"The player discards have {listed(name(card, self.now) for card in taken)}."
+        for seat in range(self.seat):
+            if taken := sorted(set(self.now.players[seat].hand) - set(after.now.players[seat].hand)):  # type: ignore[arg-type]
+                if any(card not in self.progress.start.players[seat].hand for card in taken):
+                    cards = listed(name(card, self.now) for card in taken)
+                    return f"{sentence(who(self.now, seat))} was just said to hold {cards}."
+        return None
+
+    def echo(self, after: Position) -> Shown:
+        hand = after.players[self.seat].hand
+        return listing(seat_name(after, self.seat), (card_text(card, after) for card in hand))
+
+
+class Count(Question):
+    """Every card drawn must be somewhere. Asked only when the hands and the discards do not add up."""
+
+    label, answer = "missing cards", e.SetCardsLeft
+
+    def applies(self) -> bool:
+        return bool(_missing(self.progress)) or self.now.cards_left != self._height
+
+    @property
+    def _height(self) -> int:
+        return self.progress.opening.after.cards_left
+
+    def settled(self) -> bool:
+        """The cards add up, though hidden ones made the deck seem shorter on the way."""
+        return not _missing(self.progress)
+
+    def text(self) -> str:
+        missing = _missing(self.progress)
+        if missing < 0:
+            question = f"That is {counted(-missing, 'card')} more than were drawn. Which are wrong: `not par`?"
+            return self.hint(question, f"none, the player deck has {self.now.cards_left}")
+        question = f"That leaves {counted(missing, 'card')} drawn. Discarded: `par`, or in a hand: `med par`?"
+        return self.hint(question, "unknown")
+
+    def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
+        if cursor.done or cursor.accept(*NOTHING):
+            yield e.SetCardsLeft(self._height if self.settled() else self.now.cards_left)
+            return
+        hands, discards = [list(player.hand) for player in self.now.players], sorted(self.now.player_discard)
+        pile: list[HandCard] | list[Card] | None = discards
+        while not cursor.done:
+            if cursor.accept("not"):
+                pile = None
+            elif not cursor.sees(*_CARD) and cursor.sees(Role):
+                pile = hands[cursor.seat()]
+            card = cursor.take(*_CARD)
+            for each in (*hands, discards):
+                if card in each:
+                    each.remove(card)
+            if pile is not None:
+                pile.append(card)
+        yield e.SetPlayerDiscard(tuple(discards))
+        yield from (e.SetHand(seat, tuple(hand)) for seat, hand in enumerate(hands) if hand != [*self.now.players[seat].hand])
+
+    def echo(self, after: Position) -> Shown:
+        unknown = [f"{after.unknown_discards} of them unknown"] * bool(after.unknown_discards)
+        discards = counted(len(after.player_discard) + after.unknown_discards, "discard")
+        return listing("Player cards", [f"{after.cards_left} in the deck", discards, *unknown])
+
+
+def _missing(progress: Progress) -> int:
+    """Cards drawn that are nowhere; negative for too many. Discards that were unknown before may be named."""
+    shortened = progress.opening.after.cards_left - progress.now.cards_left
+    nowhere = progress.now.unknown_discards - shortened
+    return nowhere if nowhere < 0 else max(0, nowhere - progress.start.unknown_discards)

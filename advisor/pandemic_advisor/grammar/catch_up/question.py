@@ -1,0 +1,133 @@
+"""What the questions share: how far they have come, and how a list is answered."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import ClassVar, TypeVar
+
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.wording.names import name
+from pandemic_advisor.wording.styled import QUIET, Flow, Shown, Text
+from pandemic_data.errors import IllegalError
+from pandemic_data.formats.log import Step
+from pandemic_data.model import decks
+from pandemic_data.model import entries as e
+from pandemic_data.model.board import Event
+from pandemic_data.model.position import Position
+
+T = TypeVar("T", bound=StrEnum)
+
+UNCHANGED = ("same", "unchanged", "no-change", "ok")  # what Enter alone says
+NOTHING = ("none", "nothing", "nobody", "no")
+
+
+@dataclass(frozen=True)
+class Progress:
+    opening: Step  # the gap, or the `resume` that ends the set-up of a joined game
+    answers: tuple[e.Entry, ...]
+    now: Position
+
+    @property
+    def gap(self) -> e.Gap | None:
+        return self.opening.entry if isinstance(self.opening.entry, e.Gap) else None
+
+    @property
+    def start(self) -> Position:
+        """The last position that was known."""
+        return self.opening.before if self.gap else self.opening.after
+
+    @property
+    def unnamed_discards(self) -> int:
+        """How many cards were spent since the start that no answer names."""
+        return self.now.unknown_discards - self.start.unknown_discards
+
+    def plays(self, event: Event) -> int:
+        """How often an event has been played since the start, unless it was thrown away."""
+
+        def spent(position: Position) -> int:
+            stored = any(player.stored is event for player in position.players)
+            return 2 if event in decks.removed_events(position) else int(stored or event in position.player_discard)
+
+        return max(0, spent(self.now) - spent(self.start))
+
+
+@dataclass(frozen=True)
+class Question(ABC):
+    progress: Progress
+
+    label: ClassVar[str]  # in front of the cursor
+    answer: ClassVar[type]  # the entry that settles it
+
+    @property
+    def now(self) -> Position:
+        return self.progress.now
+
+    def answered(self) -> bool:
+        return any(isinstance(entry, self.answer) for entry in self.progress.answers)
+
+    def applies(self) -> bool:
+        """Whether its answer can have changed."""
+        return True
+
+    def settled(self) -> bool:
+        """Whether the other answers leave only one for this, so that it need not be asked."""
+        return False
+
+    def briefing(self) -> Shown | None:
+        """What the players need in view while they type."""
+        return None
+
+    @abstractmethod
+    def text(self) -> str:
+        """Words between backquotes are to be typed as they stand."""
+
+    @abstractmethod
+    def entries(self, cursor: Cursor) -> Iterable[e.Entry]:
+        """What these words say. No words at all give the last known answer."""
+
+    def read(self, cursor: Cursor) -> list[e.Entry]:
+        if cursor.accept(*UNCHANGED):
+            cursor.finish()
+        entries = [*self.entries(cursor)]
+        cursor.finish()
+        return entries
+
+    def objection(self, after: Progress) -> str | None:
+        """Why an answer that leads there does not fit the others."""
+        return None
+
+    @abstractmethod
+    def echo(self, after: Position) -> Shown:
+        """The answer in full."""
+
+    def hint(self, question: str, default: str, joining: str = "") -> str:
+        """A game that is being joined has no last known answer to offer."""
+        return f"{question} `Enter`: {default}" if self.progress.gap else joining or question
+
+
+def amended(
+    cursor: Cursor, known: Collection[T], kinds: Sequence[type[T]], take: Callable[[], Iterable[T]] | None = None
+) -> list[T]:
+    """A known list with the names typed added, and those after `not` taken out. `only` starts it afresh.
+
+    So the changes and the whole list are both good answers. `take` reads the next name or names.
+    """
+    things, adding = [] if cursor.accept("only") else sorted(known), True
+    if cursor.accept(*NOTHING):
+        cursor.finish()
+    while not cursor.done:
+        if cursor.accept("not", "without", "except"):
+            adding = False
+        for thing in take() if take else [cursor.take(*kinds)]:
+            if not adding and thing not in things:
+                raise IllegalError(f"{name(thing, cursor.position)} is not on that list.")
+            if not adding:
+                things.remove(thing)
+            elif thing not in things:
+                things.append(thing)
+    return things
+
+
+def listing(label: str, items: Iterable[Text | str]) -> Flow:
+    return Flow([Text(f"{label}:", QUIET), *(list(items) or ["none"])], indent=2)
