@@ -73,18 +73,18 @@ class Cured(Question):
     def applies(self) -> bool:
         return not self.progress.gap or bool(self._possible())
 
-    def _known(self) -> frozenset[Color]:
+    def known(self) -> frozenset[Color]:
         return self.now.cured | (self._paid_for(0) if self.progress.gap else set())
 
     def text(self) -> str:
-        known = listed(name(color, self.now) for color in COLORS if color in self._known())
+        known = listed(name(color, self.now) for color in COLORS if color in self.known())
         joining = "Which colours are cured? Such as `red blue`, or `none`"
         return self.hint("Which colours are cured? `none` for no new cure.", known or "none", joining)
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
         # The guess at a new cure stands only if no colour is named in its place.
         guessed = cursor.done or cursor.word == "not"
-        yield e.SetCured(tuple(amended(cursor, self._known() if guessed else self.now.cured, (Color,))))
+        yield e.SetCured(tuple(amended(cursor, self.known() if guessed else self.now.cured, (Color,))))
 
     def objection(self, after: Progress) -> str | None:
         if self.progress.gap and (unpaid := sorted(after.now.cured - self.now.cured - self._possible())):

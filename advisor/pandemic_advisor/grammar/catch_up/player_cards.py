@@ -114,17 +114,17 @@ class Stored(_PlannersEvent):
 class RemovedEvents(_PlannersEvent):
     label, answer = "played from store", e.SetEventsRemoved
 
-    def _known(self) -> frozenset[Event]:
+    def known(self) -> frozenset[Event]:
         """An event leaves the store only by being played."""
         was = _stored(self.progress.start)
         return decks.removed_events(self.now).union([was] if was and was is not _stored(self.now) else [])
 
     def text(self) -> str:
-        known = listed(name(event, self.now) for event in sorted(self._known()))
+        known = listed(name(event, self.now) for event in sorted(self.known()))
         return self.hint("Which events have left the game, played from the store?", known or "none")
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
-        yield e.SetEventsRemoved(tuple(amended(cursor, self._known(), (Event,))))
+        yield e.SetEventsRemoved(tuple(amended(cursor, self.known(), (Event,))))
 
     def echo(self, after: Position) -> Shown:
         return listing("Out of the game", (card_text(event, after) for event in sorted(decks.removed_events(after))))
