@@ -69,13 +69,15 @@ def expected_cubes(evidence: Evidence) -> Cubes:
 
 @lru_cache(maxsize=4)
 def deduce(evidence: Evidence) -> Deduction:
-    start, gone = evidence.start, evidence.discards | evidence.removed
-    history = _history(evidence)
-    sure = history.one_deck_fits() and start.layers_known
-    layers = history.likely_layers() or _history(replace(evidence, cubes=None)).likely_layers()
-    if layers is None:
-        shuffled = start.infection_discard, *start.infection_deck
-        layers = decks.without(shuffled, gone)
+    """Evidence that fits no history is let go of bit by bit, so that there is always a guess."""
+    start, in_order = evidence.start, _history(replace(evidence, any_order=False))
+    sure = start.layers_known and in_order.one_deck_fits()
+    layers = (
+        in_order.likely_layers()
+        or _history(replace(evidence, any_order=True)).likely_layers()
+        or _history(replace(evidence, cubes=None)).likely_layers()
+        or decks.without((start.infection_discard, *start.infection_deck), evidence.discards | evidence.removed)
+    )
     ordered = tuple(frozenset({city}) for city in evidence.ordered)
     return Deduction((*ordered, *decks.without(layers, evidence.ordered)), sure)
 

@@ -16,6 +16,7 @@ class Evidence:
     discards: frozenset[City]  # the infection discards now
     removed: frozenset[City] = frozenset()  # since then, by Resilient Population
     quiet_nights: int = 0  # the most Infect steps that can have been skipped
+    any_order: bool = False  # the layers may not hold: they were a guess, or a Forecast has mixed them
     cubes: Cubes | None = None  # on the map now, if told yet
     ordered: tuple[City, ...] = ()  # left on top by a Forecast
     remembered: frozenset[City] = frozenset()  # cards that the players saw come up

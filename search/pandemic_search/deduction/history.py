@@ -122,7 +122,7 @@ class History:
             model.add_implication(discarded, in_game)
             if last and city in evidence.ordered:
                 model.add(height >= self._cuts[span])
-            elif not left_over:
+            elif not (left_over or evidence.any_order):
                 model.add(height >= self._cuts[span]).only_enforce_if(flipped[span])
                 model.add(height <= self._cuts[span]).only_enforce_if(~flipped[span], in_game)
             if city in evidence.removed:
@@ -133,7 +133,8 @@ class History:
             elif last:
                 model.add(discarded == (city in evidence.discards))
             if not last:
-                model.add(height == self._bottom).only_enforce_if(struck[span])
+                if evidence.start.layers_known:
+                    model.add(height == self._bottom).only_enforce_if(struck[span])
                 earlier, height = height, self._new_height()
                 model.add(height == span + 1).only_enforce_if(discarded)
                 model.add(height == earlier).only_enforce_if(~discarded)

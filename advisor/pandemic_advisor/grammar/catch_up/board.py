@@ -142,7 +142,7 @@ class Cubes(Question):
         yield from (e.SetCubes(*place, after[place]) for place in changed or [(City.ATLANTA, Color.BLUE)])
 
     def objection(self, after: Progress) -> str | None:
-        if not (self.progress.gap and self.progress.start.layers_known):
+        if not self.progress.gap:
             return None
         stray = deduction.unexplained(evidence_of(after, cubes=True))
         if stray.cubes:

@@ -28,6 +28,7 @@ def evidence_of(progress: Progress, *, cubes: bool = False) -> Evidence:
         discards=now.infection_discard,
         removed=decks.removed_infections(now) - decks.removed_infections(start),
         quiet_nights=max(0, start.quiet_night + _may_have_played(progress, Event.ONE_QUIET_NIGHT) - now.quiet_night),
+        any_order=not start.layers_known or _forecast_played(progress),
         cubes=now.cubes if cubes else None,
     )
 
@@ -85,7 +86,7 @@ class Discards(Question):
         if not self.progress.gap or evidence.epidemics:
             return frozenset()
         known = start.infection_discard
-        if start.layers_known and not _forecast_played(self.progress):
+        if not evidence.any_order:
             flips = _flips(evidence)[0]
             for layer in start.infection_deck:
                 if (flips := flips - len(layer)) >= 0:
@@ -112,12 +113,14 @@ class Discards(Question):
         new = len((evidence.discards | evidence.removed) - start.infection_discard)
         if not evidence.epidemics and new not in _flips(evidence):
             return f"Those turns flip {counted(_flips(evidence)[-1], 'infection card')}, and this makes {new}."
-        if not start.layers_known or _forecast_played(after) or deduction.discards_fit(evidence):
+        if deduction.discards_fit(evidence):
             return None
         if evidence.epidemics:
             since = f"Each turn since the last epidemic flips {self.now.infection_rate} cards"
             return f"{since}, first those that it shuffled. That cannot leave these {len(evidence.discards)}."
-        above = next(rest for layer in start.infection_deck if (rest := layer - evidence.discards - evidence.removed))
+        if lost := sorted(start.infection_discard - evidence.discards - evidence.removed):
+            return f"With no epidemic, {name(lost[0], start)} is still in the discards."
+        above = decks.without(start.infection_deck, evidence.discards | evidence.removed)[0]
         return f"Some of these lay beneath {listed(name(city, start) for city in sorted(above))}, which must come first."
 
     def echo(self, after: Position) -> Shown:
