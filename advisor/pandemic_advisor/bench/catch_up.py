@@ -1,11 +1,12 @@
 """Leaves turns of whole games untyped, catches up from the table alone, and counts the keys.
 
-The typist sees the pieces and the prompt, and remembers nothing but the order of a Forecast. Where the prompt
-calls the layers a guess, the plain rules must find other cards that would have left a table like it.
+The typist sees the pieces and the prompt, and remembers only its own events: a Forecast's order, and that One
+Quiet Night was played. Where the prompt calls the layers a guess, the plain rules must find other cards
+that would have left a table like it.
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -14,11 +15,12 @@ from pathlib import Path
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
 
+from pandemic_advisor.bench.keystrokes import PRACTISED, SHORT
 from pandemic_advisor.grammar.catch_up import board, infections, open_question, player_cards
 from pandemic_advisor.grammar.catch_up.question import Question
+from pandemic_advisor.grammar.short_forms import ShortForms
 from pandemic_advisor.session.opening import open_session
 from pandemic_advisor.session.saving import GameFile
-from pandemic_advisor.wording.names import short_name
 from pandemic_advisor.wording.text import LETTER
 from pandemic_data import rules
 from pandemic_data.errors import PandemicError
@@ -26,97 +28,110 @@ from pandemic_data.formats.files import read_text
 from pandemic_data.formats.log import Game, Step, replay
 from pandemic_data.model import decks
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import CITIES, COLOR_OF, COLORS, Card, City, Event, Unknown
+from pandemic_data.model.board import CITIES, COLOR_OF, COLORS, Card, City, Event
 from pandemic_data.model.entries import First
 from pandemic_data.model.position import Phase, Position
 
 GAP = 4  # turns
 
 
-def _names(things: Iterable[StrEnum], table: Position) -> list[str]:
-    """Three letters each, or four where three are not enough."""
-    return ["_" if isinstance(thing, Unknown) else short_name(thing, table).lower() for thing in things]
+@dataclass(frozen=True)
+class Typist:
+    table: Position
+    forms: ShortForms
+    near: Collection[StrEnum]
+
+    def _names(self, things: Iterable[StrEnum]) -> list[str]:
+        return self.forms.names(self.table, *things, near=self.near).split()
+
+    def _changes(self, known: Iterable[StrEnum], true: Iterable[StrEnum]) -> list[str]:
+        gone = self._names(sorted(set(known) - set(true)))
+        return [*self._names(sorted(set(true) - set(known))), *["not"] * bool(gone), *gone]
+
+    def _discards(self, question: Question) -> list[str]:
+        known: set[Card] = set(question.now.player_discard)
+        colors = []
+        for color in sorted(self.table.cured - question.now.cured):
+            cards = player_cards.gathered(question.now, color)
+            if len(cards) > 1 and self.table.player_discard.issuperset(cards):
+                colors.append(str(color)[:3])
+                known.update(cards)
+        return [*colors, *self._changes(known, self.table.player_discard)]
+
+    def _pawns(self, question: Question) -> list[str]:
+        moved = [
+            new
+            for old, new in zip(question.now.players, self.table.players, strict=True)
+            if old.city is not new.city
+        ]
+        by_name = self._names(thing for player in moved for thing in (player.role, player.city))
+        return min(self._names(player.city for player in self.table.players), by_name, key=len)
+
+    def _cubes(self, question: board.Cubes) -> list[str]:
+        expected = question.expected()
+        wrong = sorted(
+            (self.table.cubes[place], place)
+            for place in product(CITIES, COLORS)
+            if self.table.cubes[place] != expected[place]
+        )
+        words = []
+        for count, places in groupby(wrong, lambda each: each[0]):
+            words.append(str(count))
+            for _, (city, color) in places:
+                words.append(
+                    self._names([city])[0] + f":{LETTER[color].lower()}" * (color is not COLOR_OF[city])
+                )
+        return words
+
+    def _forecast(self, question: Question) -> list[str]:
+        if not question.progress.plays(Event.FORECAST):
+            return []
+        on_top = takewhile(lambda layer: len(layer) == 1, self.table.infection_deck[:6])
+        return self._names(min(layer) for layer in on_top) or ["none"]
+
+    def answer_words(self, question: Question) -> list[str]:
+        """What a player types who compares the question with the table. No words are Enter alone."""
+        now = question.now
+        match question:
+            case player_cards.Epidemics():
+                return [str(self.table.epidemics_drawn)] * (self.table.epidemics_drawn != now.epidemics_drawn)
+            case player_cards.Discards():
+                return self._discards(question)
+            case player_cards.Stored():
+                was, stored = ([p.stored for p in each.players if p.stored] for each in (now, self.table))
+                return [] if stored == was else self._names(stored) or ["none"]
+            case player_cards.RemovedEvents():
+                return self._changes(question.known(), decks.removed_events(self.table))
+            case player_cards.Hand(seat=seat):
+                # A card that was handed to a later player leaves this hand when that one is asked about.
+                later = {card for player in self.table.players[seat + 1 :] for card in player.hand}
+                return self._changes(set(now.players[seat].hand) - later, self.table.players[seat].hand)
+            case board.Cured():
+                return (
+                    []
+                    if question.known() == self.table.cured
+                    else self._changes(now.cured, self.table.cured) or ["none"]
+                )
+            case board.Pawns():
+                return self._pawns(question)
+            case board.Stations():
+                return self._changes(now.stations, self.table.stations)
+            case board.Outbreaks():
+                return [str(self.table.outbreaks)] * (self.table.outbreaks != now.outbreaks)
+            case board.Cubes():
+                return self._cubes(question)
+            case infections.QuietNight():
+                return ["yes"] * self.table.quiet_night
+            case infections.Removed():
+                return self._changes(decks.removed_infections(now), decks.removed_infections(self.table))
+            case infections.Discards():
+                return self._changes(question.known(), self.table.infection_discard)
+            case infections.Layers():
+                return self._forecast(question)
+        raise AssertionError(f"True answers should not lead to: {question.text()}")
 
 
-def _changes(known: Iterable[StrEnum], true: Iterable[StrEnum], table: Position) -> list[str]:
-    gone = _names(sorted(set(known) - set(true)), table)
-    return [*_names(sorted(set(true) - set(known)), table), *["not"] * bool(gone), *gone]
-
-
-def _discards(question: Question, table: Position) -> list[str]:
-    known: set[Card] = set(question.now.player_discard)
-    colors = []
-    for color in sorted(table.cured - question.now.cured):
-        cards = player_cards.gathered(question.now, color)
-        if len(cards) > 1 and table.player_discard.issuperset(cards):
-            colors.append(str(color)[:3])
-            known.update(cards)
-    return [*colors, *_changes(known, table.player_discard, table)]
-
-
-def _pawns(question: Question, table: Position) -> list[str]:
-    moved = [new for old, new in zip(question.now.players, table.players, strict=True) if old.city is not new.city]
-    by_name = _names((thing for player in moved for thing in (player.role, player.city)), table)
-    return min(_names((player.city for player in table.players), table), by_name, key=len)
-
-
-def _cubes(question: board.Cubes, table: Position) -> list[str]:
-    expected = question.expected()
-    wrong = sorted((table.cubes[place], place) for place in product(CITIES, COLORS) if table.cubes[place] != expected[place])
-    words = []
-    for count, places in groupby(wrong, lambda each: each[0]):
-        words.append(str(count))
-        for _, (city, color) in places:
-            words.append(_names([city], table)[0] + f":{LETTER[color].lower()}" * (color is not COLOR_OF[city]))
-    return words
-
-
-def _forecast(question: Question, table: Position) -> list[str]:
-    if not question.progress.plays(Event.FORECAST):
-        return []
-    on_top = takewhile(lambda layer: len(layer) == 1, table.infection_deck[:6])
-    return _names((min(layer) for layer in on_top), table) or ["none"]
-
-
-def answer_words(question: Question, table: Position) -> list[str]:
-    """What a player types who compares the question with the table. No words are Enter alone."""
-    now = question.now
-    match question:
-        case player_cards.Epidemics():
-            return [str(table.epidemics_drawn)] * (table.epidemics_drawn != now.epidemics_drawn)
-        case player_cards.Discards():
-            return _discards(question, table)
-        case player_cards.Stored():
-            was, stored = ([p.stored for p in each.players if p.stored] for each in (now, table))
-            return [] if stored == was else _names(stored, table) or ["none"]
-        case player_cards.RemovedEvents():
-            return _changes(question.known(), decks.removed_events(table), table)
-        case player_cards.Hand(seat=seat):
-            # A card that was handed to a later player leaves this hand when that one is asked about.
-            later = {card for player in table.players[seat + 1 :] for card in player.hand}
-            return _changes(set(now.players[seat].hand) - later, table.players[seat].hand, table)
-        case board.Cured():
-            return [] if question.known() == table.cured else _changes(now.cured, table.cured, table) or ["none"]
-        case board.Pawns():
-            return _pawns(question, table)
-        case board.Stations():
-            return _changes(now.stations, table.stations, table)
-        case board.Outbreaks():
-            return [str(table.outbreaks)] * (table.outbreaks != now.outbreaks)
-        case board.Cubes():
-            return _cubes(question, table)
-        case infections.QuietNight():
-            return ["yes"] * table.quiet_night
-        case infections.Removed():
-            return _changes(decks.removed_infections(now), decks.removed_infections(table), table)
-        case infections.Discards():
-            return _changes(question.known(), table.infection_discard, table)
-        case infections.Layers():
-            return _forecast(question, table)
-    raise AssertionError(f"True answers should not lead to: {question.text()}")
-
-
-def caught_up(game: Game, table: Position) -> tuple[Game, list[str]]:
+def caught_up(game: Game, table: Position, forms: ShortForms = PRACTISED) -> tuple[Game, list[str]]:
     """The game after catching up with a table at the start of a later turn, and the lines that it took."""
     lines = [f"cu {table.turn_number - game.position.turn_number}"]
     with TemporaryDirectory() as folder, closing(GameFile(Path(folder) / "game.log")) as file:
@@ -124,14 +139,14 @@ def caught_up(game: Game, table: Position) -> tuple[Game, list[str]]:
         while not (reply := session.submit(lines[-1])).refused:
             if not (question := open_question(session.game)):
                 return session.game, lines
-            lines.append(" ".join(answer_words(question, table)))
-    raise AssertionError(f"The prompt refused {lines[-1]!r} ({reply.shown[0]}) after:\n{session.game.text}")
+            lines.append(" ".join(Typist(table, forms, question.near()).answer_words(question)))
+    raise AssertionError(f"{lines[-1]!r} was refused ({reply.shown[0]}) after:\n{session.game.text}")
 
 
 def other_layers_fit(steps: Sequence[Step]) -> bool:
     """Whether another infection card in the place of one that was shuffled away could leave this table.
 
-    It must leave the same discards and outbreaks, other layers, and no fewer cubes: more may have been treated.
+    It must leave the same discards and outbreaks, other layers, and no fewer cubes (more may be treated).
     """
     table = steps[-1].settled
     epidemics = [i for i, step in enumerate(steps) if isinstance(step.entry, m.EpidemicCard)]
@@ -139,7 +154,9 @@ def other_layers_fit(steps: Sequence[Step]) -> bool:
     for real in dict.fromkeys(city for step in hidden for city in _flipped(step)):
         for other, thrifty in product(CITIES, (True, False)):
             swap = {real: other, other: real}
-            end = _replayed(steps, swap, len(hidden), table if thrifty else None) if other is not real else None
+            end = (
+                _replayed(steps, swap, len(hidden), table if thrifty else None) if other is not real else None
+            )
             if (
                 end is not None
                 and (end.infection_discard, end.outbreaks) == (table.infection_discard, table.outbreaks)
@@ -152,10 +169,18 @@ def other_layers_fit(steps: Sequence[Step]) -> bool:
 
 def _flipped(step: Step) -> tuple[City, ...]:
     entry = step.entry
-    return entry.cities if isinstance(entry, m.Infect) else (entry.city,) if isinstance(entry, m.EpidemicCard) else ()
+    return (
+        entry.cities
+        if isinstance(entry, m.Infect)
+        else (entry.city,)
+        if isinstance(entry, m.EpidemicCard)
+        else ()
+    )
 
 
-def _replayed(steps: Sequence[Step], swap: dict[City, City], hidden: int, spare: Position | None) -> Position | None:
+def _replayed(
+    steps: Sequence[Step], swap: dict[City, City], hidden: int, spare: Position | None
+) -> Position | None:
     """The turns with two infection cards swapped in the first steps. No treating goes below `spare`'s cubes."""
     position = steps[0].before
     for i, step in enumerate(steps):
@@ -205,13 +230,13 @@ class Tally:
         )
 
 
-def measure(logs: Iterable[str], turns: int = GAP) -> Tally:
+def measure(logs: Iterable[str], forms: ShortForms = PRACTISED, turns: int = GAP) -> Tally:
     tally = Tally([])
     for game in map(replay, logs):
         keys = []
         for typed, untyped in gaps(game, turns):
             table = untyped[-1].settled
-            caught, lines = caught_up(typed, table)
+            caught, lines = caught_up(typed, table, forms)
             found = caught.position
             keys.append(sum(len(line) + 1 for line in lines))
             if not found.layers_known:
@@ -233,5 +258,11 @@ def _forecast_and_epidemic(steps: Sequence[Step]) -> bool:
     return {m.Arrange, m.EpidemicCard} <= {type(step.entry) for step in steps}
 
 
+def report(logs: Sequence[str]) -> Iterator[str]:
+    yield f"Two letters where enough: {measure(logs)}"
+    yield f"Three letters each:       {measure(logs, SHORT)}"
+
+
 if __name__ == "__main__":
-    print(measure([read_text(Path(path)) for path in sys.argv[1:]] or sys.exit("Name the game logs to use.")))
+    texts = [read_text(Path(path)) for path in sys.argv[1:]] or sys.exit("Name the game logs to use.")
+    print(*report(texts), sep="\n")

@@ -3,9 +3,15 @@
 from enum import StrEnum
 from itertools import zip_longest
 
-from pandemic_advisor.grammar import actions, cards, movement, setup
+from pandemic_advisor.grammar import (
+    actions,
+    cards,
+    corrections,  # noqa: F401 (it adds its verbs)
+    movement,
+    setup,
+)
+from pandemic_advisor.grammar.catch_up import open_question
 from pandemic_advisor.grammar.commands import COMMANDS, PHRASES, Command, Reader, Topic
-from pandemic_advisor.grammar.corrections import open_question
 from pandemic_advisor.grammar.cursor import Cursor, Slot
 from pandemic_advisor.grammar.plain_words import BASE_FORMS, LEAD_INS, phrase
 from pandemic_advisor.grammar.stage import BEFORE_PLAY, Stage, stage_of

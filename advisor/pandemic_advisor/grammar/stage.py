@@ -4,7 +4,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from pandemic_advisor.grammar.cards import known_flips
-from pandemic_advisor.grammar.corrections import open_question, question_text
+from pandemic_advisor.grammar.catch_up import open_question
 from pandemic_advisor.grammar.cursor import either
 from pandemic_advisor.grammar.vocabulary import Told
 from pandemic_advisor.wording.names import name, seat_name, who
@@ -55,11 +55,11 @@ def stage_of(game: Game) -> Stage:
 def label(game: Game) -> str:
     """The word in front of the cursor."""
     stage, position = stage_of(game), game.position
+    if question := open_question(game):
+        return question.label
     if stage is Stage.ACTIONS:
         return f"{seat_name(position, position.turn)} {position.actions_left}"
-    return {Stage.NEW: "epidemics", Stage.QUESTIONS: "join", Stage.SETUP: "set-up"}.get(
-        stage, stage.name.lower()
-    )
+    return {Stage.NEW: "epidemics", Stage.SETUP: "set-up"}.get(stage, stage.name.lower())
 
 
 def expectation(game: Game) -> str:
@@ -74,7 +74,7 @@ def expectation(game: Game) -> str:
             return f"Who starts? {sentence(either([who(position, i) for i in first_players(position)]))}"
         case Stage.QUESTIONS:
             question = open_question(game)
-            return question_text(question, game) if question else ""
+            return question.text() if question else ""
         case Stage.ACTIONS:
             return _action_expectation(position)
         case Stage.DRAW if position.cards_left < 2:

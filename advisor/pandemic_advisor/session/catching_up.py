@@ -9,10 +9,9 @@ from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.wording.names import seat_name, who
+from pandemic_advisor.wording.names import name, seat_name, who
 from pandemic_advisor.wording.styled import ALARM, BOLD, QUIET, Shown, Text, keyed
 from pandemic_advisor.wording.text import counted, listed, sentence
-from pandemic_advisor.wording.names import name
 from pandemic_data.errors import AmbiguousError, IllegalError, PandemicError
 from pandemic_data.formats.log import Game
 from pandemic_data.model import entries as e
@@ -50,7 +49,9 @@ def catch_up(session: Session, cursor: Cursor) -> None:
     if not gaps:
         raise IllegalError("The player deck is too low for another turn to have passed.")
     if cursor.done:
-        offers = (Offer(Text(_gap_words(position, gap)), (f"catch-up {gap.turns}",)) for gap in gaps[:OFFERED_GAPS])
+        offers = (
+            Offer(Text(_gap_words(position, gap)), (f"catch-up {gap.turns}",)) for gap in gaps[:OFFERED_GAPS]
+        )
         session.mode.check(session.game, session.game.then(gaps[0]))
         session.offer("How many turns went by", offers)
         if len(gaps) > OFFERED_GAPS:
@@ -84,7 +85,9 @@ def _named_gap(cursor: Cursor, gaps: list[e.Gap]) -> e.Gap:
             f"Each turn draws two, so the player deck goes to {heights} and so on, not to {number}. "
             "If the table is right, catch up first and then use `set cards-left`."
         )
-    raise IllegalError(f"The player deck allows 1 to {counted(len(gaps), 'turn')}. For its height, add `cards`.")
+    raise IllegalError(
+        f"The player deck allows 1 to {counted(len(gaps), 'turn')}. For its height, add `cards`."
+    )
 
 
 def _gap_words(position: Position, gap: e.Gap) -> str:
@@ -118,7 +121,9 @@ def answer(session: Session, words: list[str]) -> bool:
     if not forced and after and (objection := question.objection(after)):
         session.reply.refused, session.last_refused = True, words
         session.say(Text(objection, ALARM))
-        session.say(keyed("Type it again, or `u` for the question before. If the table is right, `!`.", QUIET))
+        session.say(
+            keyed("Type it again, or `u` for the question before. If the table is right, `!`.", QUIET)
+        )
         return True
     session.change(game, Text(sentence(question.label)))
     session.say(question.echo(game.position))
@@ -133,7 +138,9 @@ def _answered(session: Session, question: Question, words: list[str]) -> Game:
     return game
 
 
-def _check_interruption(session: Session, words: list[str], error: PandemicError, *, catching_up: bool) -> None:
+def _check_interruption(
+    session: Session, words: list[str], error: PandemicError, *, catching_up: bool
+) -> None:
     """A line that is no answer may be a command, but no move or advice may rest on half a position."""
     found = Reading(words, session.game, session.vocabulary).command()
     if not (found and catching_up) or found.topic in (Topic.GAME, Topic.MISTAKES):
@@ -160,30 +167,44 @@ def _go_on(session: Session) -> None:
     elif progress and not progress.gap:
         _finish_joining(session)
     else:
-        session.say(Text(f"Caught up. Turn {position.turn_number}: {seat_name(position, position.turn)}", BOLD))
+        session.say(
+            Text(f"Caught up. Turn {position.turn_number}: {seat_name(position, position.turn)}", BOLD)
+        )
 
 
 def _finish_joining(session: Session) -> None:
     position = session.game.position
     if position.epidemics_drawn and len(position.infection_deck) == 1:
         if top := guessed_layers(position)[:-1]:
-            session.change(session.game.then(e.SetInfectionDeck((tuple(sorted(top[0])),), sure=False)), Text())
+            session.change(
+                session.game.then(e.SetInfectionDeck((tuple(sorted(top[0])),), sure=False)), Text()
+            )
         session.say(keyed("The infection deck's layers are a guess from the cubes. See `deck`."))
     session.say(*_mismatches(position))
     session.say(Text(f"Joined. Turn {position.turn_number}: {seat_name(position, position.turn)}", BOLD))
     if position.ruleset.hand is None:
         usual = usual_hand(len(position.players))
-        session.say(keyed("The epidemics' piles depend on the deal. For a house rule: `set starting-hand N`.", QUIET))
-        session.offer("The deal", [Offer(Text(f"{usual} cards each, as usual"), (f"set starting-hand {usual}",))])
+        session.say(
+            keyed("The epidemics' piles depend on the deal. For a house rule: `set starting-hand N`.", QUIET)
+        )
+        session.offer(
+            "The deal", [Offer(Text(f"{usual} cards each, as usual"), (f"set starting-hand {usual}",))]
+        )
 
 
 def _mismatches(position: Position) -> Iterator[Shown]:
     """What does not add up in a game just joined. Nothing is refused, as its past is not known."""
     if position.player_discard and position.unknown_discards:
         missing = counted(position.unknown_discards, "player card")
-        yield keyed(f"The deck, the hands and the discards leave {missing} unnamed. `check` has the counts.", ALARM)
+        yield keyed(
+            f"The deck, the hands and the discards leave {missing} unnamed. `check` has the counts.", ALARM
+        )
     if not (position.epidemics_drawn or position.outbreaks):
         flipped = position.infection_discard
         cubes = position.cubes.items()
-        if stray := [name(city, position) for city, color, _ in cubes if city not in flipped or COLOR_OF[city] is not color]:
+        if stray := [
+            name(city, position)
+            for city, color, _ in cubes
+            if city not in flipped or COLOR_OF[city] is not color
+        ]:
             yield Text(f"No infection card or outbreak explains the cubes in {listed(stray)}.", ALARM)

@@ -109,10 +109,12 @@ class Session:
         self.render_page: Callable[[Any], str] | None = None
         self.sharing: Any = None
         self.on_close: list[Callable[[], None]] = []
+        # Takes a line, or Enter alone, as the answer to a question that is open, and says whether it did.
+        self.answering: Callable[[Session, list[str]], bool] = lambda session, words: False
         self._listeners: list[Listener] = []
         self._started = False
         self._typed = ""
-        self._last_refused: list[str] = []
+        self.last_refused: list[str] = []
         self._half_drawn: list[str] = []  # a line that named one card of the two
         self._change: Change | None = None  # what the line being answered has done so far
         self._typed_a_change = False
@@ -327,7 +329,7 @@ class Session:
 
     def _take(self, typed: str) -> None:
         before, words, self._typed_a_change = self.game, split(typed), False
-        if not typed:
+        if not typed and not self.answering(self, words):
             self.dealing(partial(self.mode.empty_line, self))
         if not words:
             return
@@ -344,11 +346,13 @@ class Session:
             self.dealing(partial(self.mode.follow, self, before))
 
     def _run(self, words: list[str]) -> None:
-        if words in (["!"], ["force"]) and self._last_refused:
-            words = ["!", *self._last_refused]
+        if words in (["!"], ["force"]) and self.last_refused:
+            words = ["!", *self.last_refused]
         elif self.names_a_plan(words):
             words = ["played", *words]
-        self._last_refused = []
+        self.last_refused = []
+        if self.answering(self, words):
+            return
         reading = Reading(words, self.game, self.vocabulary)
         command = reading.command()
         if command and command.run:
@@ -413,7 +417,7 @@ class Session:
     def _set_game(self, game: Game) -> None:
         names = self.vocabulary.names
         self.game = game if game.names is names else game.with_names(names)
-        self.offers, self._last_refused, self._half_drawn = [], [], []
+        self.offers, self.last_refused, self._half_drawn = [], [], []
         self.revision += 1
         self.questions.stop()
         self._watch()
@@ -431,7 +435,7 @@ class Session:
         self.say(*notes)
         self.offer("Did you mean", offers)
         if isinstance(error, IllegalError) and self._can_force(words := reading.cursor.words):
-            self._last_refused = words
+            self.last_refused = words
             self.say(keyed("If the table is right, `!` enters it as typed.", QUIET))
 
     def _can_force(self, words: list[str]) -> bool:

@@ -52,7 +52,7 @@ def unexplained(evidence: Evidence) -> Unexplained:
 def expected_cubes(evidence: Evidence) -> Cubes:
     """The cubes if nobody had treated, and only the cards that must have come had come."""
     start = evidence.start
-    certain = _history(replace(evidence, cubes=None)).certain_cards()
+    certain = _history(replace(evidence, cubes=None, all_quiet=True)).certain_cards()
     if certain is None:
         certain = [(city, 1) for city in sorted(evidence.discards - start.infection_discard)]
     position = replace(start, players=(), outbreaks=0)
@@ -76,7 +76,9 @@ def deduce(evidence: Evidence) -> Deduction:
         in_order.likely_layers()
         or _history(replace(evidence, any_order=True)).likely_layers()
         or _history(replace(evidence, cubes=None)).likely_layers()
-        or decks.without((start.infection_discard, *start.infection_deck), evidence.discards | evidence.removed)
+        or decks.without(
+            (start.infection_discard, *start.infection_deck), evidence.discards | evidence.removed
+        )
     )
     ordered = tuple(frozenset({city}) for city in evidence.ordered)
     return Deduction((*ordered, *decks.without(layers, evidence.ordered)), sure)

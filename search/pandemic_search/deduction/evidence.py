@@ -16,8 +16,10 @@ class Evidence:
     discards: frozenset[City]  # the infection discards now
     removed: frozenset[City] = frozenset()  # since then, by Resilient Population
     quiet_nights: int = 0  # the most Infect steps that can have been skipped
+    all_quiet: bool = False  # that many were skipped: no card was thrown away unplayed
     any_order: bool = False  # the layers may not hold: they were a guess, or a Forecast has mixed them
     cubes: Cubes | None = None  # on the map now, if told yet
+    guarded: frozenset[City] = frozenset()  # where an epidemic of the last turn may have left no 3 cubes
     ordered: tuple[City, ...] = ()  # left on top by a Forecast
     remembered: frozenset[City] = frozenset()  # cards that the players saw come up
 

@@ -1,7 +1,7 @@
 """Every way that the infection cards can have fallen in some untyped turns, as a CP-SAT model.
 
 The epidemics cut those turns into spans. In each span some cards are flipped from the top, and each but the
-last ends with a card from the bottom and a shuffle. A card's height says which layer it is in: 0 for the layer
+last ends with a card from the bottom and a shuffle. A card's height says which layer it is in: 0 for the one
 that was on top at the start, less beneath it, and n for the one that the nth shuffle made.
 
 Nobody knows what was treated, so cubes only bound the cards from below: whatever a city gained, a card or an
@@ -150,7 +150,9 @@ class History:
         windows += [range(evidence.turns)] * (evidence.epidemics - len(windows))  # a deck that was miscut
         turns = [model.new_int_var(window[0], window[-1], "") for window in windows]
         skipped = [model.new_int_var(0, evidence.quiet_nights, "") for _ in self._spans]
-        model.add(sum(skipped) <= evidence.quiet_nights)
+        model.add_linear_constraint(
+            sum(skipped), evidence.quiet_nights * evidence.all_quiet, evidence.quiet_nights
+        )
         bounds: list[LinearExprT] = [0, *turns, evidence.turns]
         for span, (first, end) in enumerate(pairwise(bounds)):
             rate = start.ruleset.rates[start.epidemics_drawn + span]
@@ -159,7 +161,14 @@ class History:
             model.add(flips + done == rate * (end - first - skipped[span]))
             if span:
                 model.add(first < evidence.turns)
+                for city in self._treated_if_struck():
+                    model.add(first < evidence.turns - 1).only_enforce_if(self._struck[city][span - 1])
                 model.add_exactly_one(each[span - 1] for each in self._struck.values())
+
+    def _treated_if_struck(self) -> list[City]:
+        """Cities short of three cubes: no action follows an epidemic of the last turn, so not there."""
+        cubes, guarded = self.evidence.cubes, self.evidence.guarded
+        return [c for c in self._struck if cubes and cubes[c, COLOR_OF[c]] < MAX_CUBES and c not in guarded]
 
     def _account_for(self, cubes: Cubes) -> None:
         model, evidence, before = self.model, self.evidence, self.evidence.start.cubes

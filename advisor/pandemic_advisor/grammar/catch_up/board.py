@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from pandemic_advisor.grammar.catch_up.infections import evidence_of
 from pandemic_advisor.grammar.catch_up.question import NOTHING, Progress, Question, amended, listing
 from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.wording.names import name, seat_name
 from pandemic_advisor.wording.styled import BOLD, QUIET, Flow, Group, Shown, Text, card_text, cubes_text
-from pandemic_advisor.wording.text import counted, listed
+from pandemic_advisor.wording.text import listed
 from pandemic_data.errors import UnreadableError
 from pandemic_data.model import entries as e
 from pandemic_data.model import position as model
-from pandemic_data.model.board import COLOR_OF, COLORS, MAX_STATIONS, City, Color, Role, color_of
+from pandemic_data.model.board import CITIES, COLOR_OF, COLORS, MAX_STATIONS, City, Color, Role, color_of
 from pandemic_data.model.position import Position, cure_size
 from pandemic_search import deduction
 
@@ -29,7 +30,6 @@ class Pawns(Question):
         if cursor.sees(Role) and (not cursor.sees(City) or len(cursor.words) != len(cities)):
             while not cursor.done:  # only those who moved, each by name
                 seat = cursor.seat()
-                cursor.accept("in", "is-in", "at", "is-at", "to")
                 cities[seat] = cursor.take(City)
         elif not (cursor.done or cursor.accept(*NOTHING)):
             cities = [cursor.take(City) for _ in cities]
@@ -37,7 +37,9 @@ class Pawns(Question):
 
     def echo(self, after: Position) -> Shown:
         pawns = enumerate(after.players)
-        return listing("Pawns", (Text(f"{seat_name(after, i)} in ") + card_text(p.city, after) for i, p in pawns))
+        return listing(
+            "Pawns", (Text(f"{seat_name(after, i)} in ") + card_text(p.city, after) for i, p in pawns)
+        )
 
 
 class Stations(Question):
@@ -51,7 +53,9 @@ class Stations(Question):
         known = self.now.stations if self.progress.gap else ()
         cities = amended(cursor, known, (City,)) or [*self.now.stations]
         if self.progress.gap and len(cities) > MAX_STATIONS:
-            raise UnreadableError(f"The box has {MAX_STATIONS} stations. Name those that moved, as in `not atl`.")
+            raise UnreadableError(
+                f"The box has {MAX_STATIONS} stations. Name those that moved, as in `not atl`."
+            )
         yield e.SetStations(tuple(cities))
 
     def echo(self, after: Position) -> Shown:
@@ -102,7 +106,9 @@ class Outbreaks(Question):
         return self.hint("How many outbreaks so far?", str(self.now.outbreaks))
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
-        yield e.SetOutbreaks(self.now.outbreaks if cursor.done or cursor.accept(*NOTHING) else cursor.number())
+        yield e.SetOutbreaks(
+            self.now.outbreaks if cursor.done or cursor.accept(*NOTHING) else cursor.number()
+        )
 
     def objection(self, after: Progress) -> str | None:
         fewer = after.now.outbreaks < self.now.outbreaks
@@ -123,10 +129,15 @@ class Cubes(Question):
         medics = [player.city for player in self.now.players if player.role is Role.MEDIC]
         return cubes.updated({(city, color): 0 for city in medics for color in self.now.cured})
 
+    def near(self) -> list[City]:
+        return [city for city, _, _ in self.expected().items()]
+
     def briefing(self) -> Shown | None:
         if not self.progress.gap:
             return None
-        return Group(Text("If nothing was treated, the board has:", BOLD), *_by_color(self.expected(), self.now))
+        return Group(
+            Text("If nothing was treated, the board has:", BOLD), *_by_color(self.expected(), self.now)
+        )
 
     def text(self) -> str:
         joining = "All cubes, by count: `3 cai tok 2 mia 1 del par:k` (black in Paris)"
@@ -134,7 +145,7 @@ class Cubes(Question):
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
         cursor.accept(*NOTHING, "nowhere")
-        before, after = self.now.cubes, self.expected().updated(dict(_counts(cursor)))
+        before, after = self.now.cubes, self.expected().updated(dict(_counts(cursor, self.near())))
         places = dict.fromkeys((city, color) for city, color, _ in (*before.items(), *after.items()))
         # Removals come first, so that the supply never runs out on the way.
         changed = sorted((p for p in places if after[p] != before[p]), key=lambda p: after[p] > before[p])
@@ -147,7 +158,7 @@ class Cubes(Question):
         stray = deduction.unexplained(evidence_of(after, cubes=True))
         if stray.cubes:
             places = (
-                f"{counted(after.now.cubes[city, color], f'{name(color, self.now)} cube')} in {name(city, self.now)}"
+                f"{after.now.cubes[city, color]} {name(color, self.now)} in {name(city, self.now)}"
                 for city, color in stray.cubes
             )
             return f"The infection cards and outbreaks of those turns do not explain {listed(places)}."
@@ -156,14 +167,24 @@ class Cubes(Question):
         return None
 
     def echo(self, after: Position) -> Shown:
-        return listing("Cubes left in the supply", (cubes_text(color, after.supply(color)) for color in COLORS))
+        expected = self.expected()
+        changes = (
+            Text.assemble(name(city, after), " ", cubes_text(color, after.cubes[city, color]))
+            for color, city in product(COLORS, CITIES)
+            if after.cubes[city, color] != expected[city, color]
+        )
+        supplies = (cubes_text(color, after.supply(color)) for color in COLORS)
+        return Group(
+            listing("Changed" if self.progress.gap else "Cubes", changes),
+            listing("That leaves in the supply", supplies),
+        )
 
 
-def _counts(cursor: Cursor) -> Iterator[tuple[tuple[City, Color], int]]:
-    """A count and its cities ("2 cai tok"), or, if the line starts with a city, each with its count after it."""
+def _counts(cursor: Cursor, near: list[City]) -> Iterator[tuple[tuple[City, Color], int]]:
+    """Each count and its cities ("2 cai tok"), or each city and its count ("cai 2 tok 2")."""
 
     def place() -> tuple[City, Color]:
-        city = cursor.take(City)
+        city = cursor.take(City, near=near)
         return city, cursor.take(Color) if cursor.accept(":") else COLOR_OF[city]
 
     count_first = cursor.sees_number()
@@ -180,6 +201,10 @@ def _counts(cursor: Cursor) -> Iterator[tuple[tuple[City, Color], int]]:
 def _by_color(cubes: model.Cubes, position: Position) -> Iterator[Flow]:
     """A row for each colour, as they lie apart on the board."""
     for color in COLORS:
-        counts = sorted(((count, city) for city, each, count in cubes.items() if each is color), key=lambda c: -c[0])
+        counts = sorted(
+            ((count, city) for city, each, count in cubes.items() if each is color), key=lambda c: -c[0]
+        )
         items = [Text.assemble(name(city, position), " ", cubes_text(color, count)) for count, city in counts]
-        yield Flow([Text(f"  {name(color, position):<6}", color), *(items or [Text("none", QUIET)])], indent=10)
+        yield Flow(
+            [Text(f"  {name(color, position):<6}", color), *(items or [Text("none", QUIET)])], indent=10
+        )

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from pandemic_advisor.grammar.catch_up.question import NOTHING, Progress, Question, amended, listing
 from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.grammar.plain_words import NO, YES
 from pandemic_advisor.wording.names import name
 from pandemic_advisor.wording.styled import Shown, Text, card_text, keyed
 from pandemic_advisor.wording.text import counted, listed
 from pandemic_data.errors import IllegalError
 from pandemic_data.model import decks
 from pandemic_data.model import entries as e
-from pandemic_data.model.board import FORECAST_CARDS, City, Event
+from pandemic_data.model.board import CITIES_OF, COLORS, FORECAST_CARDS, City, Event
 from pandemic_data.model.position import Phase, Position
 from pandemic_search import deduction
 from pandemic_search.deduction.evidence import Evidence
@@ -27,10 +28,21 @@ def evidence_of(progress: Progress, *, cubes: bool = False) -> Evidence:
         outbreaks=max(0, now.outbreaks - start.outbreaks),
         discards=now.infection_discard,
         removed=decks.removed_infections(now) - decks.removed_infections(start),
-        quiet_nights=max(0, start.quiet_night + _may_have_played(progress, Event.ONE_QUIET_NIGHT) - now.quiet_night),
+        quiet_nights=max(
+            0, start.quiet_night + _may_have_played(progress, Event.ONE_QUIET_NIGHT) - now.quiet_night
+        ),
         any_order=not start.layers_known or _forecast_played(progress),
         cubes=now.cubes if cubes else None,
+        guarded=_guarded(progress),
     )
+
+
+def _guarded(progress: Progress) -> frozenset[City]:
+    """The cities that pawns or cures can have kept clear since the last action."""
+    now = progress.now
+    if _may_have_played(progress, Event.AIRLIFT):
+        return decks.ALL_CITIES
+    return frozenset().union(*map(now.shielded, COLORS), *(CITIES_OF[c] for c in COLORS if now.eradicated(c)))
 
 
 def _may_have_played(progress: Progress, event: Event) -> int:
@@ -54,7 +66,7 @@ class QuietNight(Question):
         return self.hint(f"Is {name(Event.ONE_QUIET_NIGHT, self.now)} still to take effect: `yes`?", "no")
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
-        yield e.SetQuietNight(not cursor.done and cursor.keyword("yes", "y", "no", "n") in ("yes", "y"))
+        yield e.SetQuietNight(not cursor.done and cursor.keyword(*YES, *NO) in YES)
 
     def echo(self, after: Position) -> Shown:
         return listing(name(Event.ONE_QUIET_NIGHT, after), ["still due" if after.quiet_night else "over"])
@@ -74,7 +86,9 @@ class Removed(Question):
         yield e.SetInfectionRemoved(tuple(amended(cursor, decks.removed_infections(self.now), (City,))))
 
     def echo(self, after: Position) -> Shown:
-        return listing("Removed", (card_text(city, after) for city in sorted(decks.removed_infections(after))))
+        return listing(
+            "Removed", (card_text(city, after) for city in sorted(decks.removed_infections(after)))
+        )
 
 
 class Discards(Question):
@@ -98,7 +112,9 @@ class Discards(Question):
         return listing("Infection discards so far", cards) if cards else None
 
     def text(self) -> str:
-        question = "Which other cards are in the infection discards?" if self.known() else "The infection discards?"
+        question = (
+            "Which other cards are in the infection discards?" if self.known() else "The infection discards?"
+        )
         return self.hint(question, "none", "The infection discards, or `none`")
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
@@ -112,7 +128,9 @@ class Discards(Question):
             return f"{name(gone[0], start)} has been removed from the infection deck."
         new = len((evidence.discards | evidence.removed) - start.infection_discard)
         if not evidence.epidemics and new not in _flips(evidence):
-            return f"Those turns flip {counted(_flips(evidence)[-1], 'infection card')}, and this makes {new}."
+            return (
+                f"Those turns flip {counted(_flips(evidence)[-1], 'infection card')}, and this makes {new}."
+            )
         if deduction.discards_fit(evidence):
             return None
         if evidence.epidemics:
@@ -121,10 +139,13 @@ class Discards(Question):
         if lost := sorted(start.infection_discard - evidence.discards - evidence.removed):
             return f"With no epidemic, {name(lost[0], start)} is still in the discards."
         above = decks.without(start.infection_deck, evidence.discards | evidence.removed)[0]
-        return f"Some of these lay beneath {listed(name(city, start) for city in sorted(above))}, which must come first."
+        names = listed(name(city, start) for city in sorted(above))
+        return f"Some of these lay beneath {names}, which must come first."
 
     def echo(self, after: Position) -> Shown:
-        return listing("Infection discards", (card_text(city, after) for city in sorted(after.infection_discard)))
+        return listing(
+            "Infection discards", (card_text(city, after) for city in sorted(after.infection_discard))
+        )
 
 
 def _flips(evidence: Evidence) -> list[int]:
@@ -144,7 +165,16 @@ class Layers(Question):
             return False
         return not (evidence.epidemics and evidence.start.layers_known) or deduction.deduce(evidence).sure
 
+    def _turns_on_quiet_night(self) -> bool:
+        """Whether all that is unknown is if that card was played. The discards do not show it."""
+        evidence = replace(evidence_of(self.progress, cubes=True), all_quiet=True)
+        return not evidence.any_order and bool(evidence.quiet_nights) and deduction.deduce(evidence).sure
+
     def text(self) -> str:
+        if self._turns_on_quiet_night():
+            return self.hint(
+                f"Was {name(Event.ONE_QUIET_NIGHT, self.now)} played? `no` if thrown away.", "yes"
+            )
         if _forecast_played(self.progress):
             question = "The Forecast's cards still on top, in order, or `none` if all have come."
         else:
@@ -153,10 +183,15 @@ class Layers(Question):
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
         evidence, told = evidence_of(self.progress, cubes=True), not cursor.done
+        if not self.settled() and self._turns_on_quiet_night():
+            played = cursor.done or cursor.keyword(*YES, *NO) in YES
+            evidence = replace(evidence, all_quiet=True) if played else evidence
         cities = () if cursor.accept(*NOTHING) else tuple(dict.fromkeys(cursor.to_the_end(City)))
         if forecast := _forecast_played(self.progress):
             if len(cities) > FORECAST_CARDS or not self.now.infection_discard.isdisjoint(cities):
-                raise IllegalError(f"Name at most {FORECAST_CARDS} cards, and none from the infection discards.")
+                raise IllegalError(
+                    f"Name at most {FORECAST_CARDS} cards, and none from the infection discards."
+                )
             evidence = replace(evidence, ordered=cities)
         else:
             evidence = replace(evidence, remembered=frozenset(cities))

@@ -40,7 +40,9 @@ class Epidemics(Question):
         if after.now.epidemics_drawn in self._possible():
             return None
         counts = either([*map(str, self._possible())])
-        return f"With {self.now.cards_left} cards left in the player deck, the epidemics drawn come to {counts}."
+        return (
+            f"With {self.now.cards_left} cards left in the player deck, the epidemics drawn come to {counts}."
+        )
 
     def echo(self, after: Position) -> Shown:
         return listing("Epidemics", [f"{after.epidemics_drawn}, so the rate is {after.infection_rate}"])
@@ -53,6 +55,9 @@ class Discards(Question):
         known = sorted(self.now.player_discard)
         return listing("Discarded before", (card_text(card, self.now) for card in known)) if known else None
 
+    def near(self) -> list[HandCard]:
+        return [card for player in self.now.players for card in player.hand] if self.progress.gap else []
+
     def text(self) -> str:
         return self.hint(
             "New player discards? For a cure, its colour saves typing.",
@@ -63,7 +68,7 @@ class Discards(Question):
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
         def take() -> Iterable[Card]:
             if cursor.sees(*_CARD) or not (self.progress.gap and cursor.sees(Color)):
-                return [cursor.take(*_CARD)]
+                return [cursor.take(*_CARD, near=self.near())]
             if cards := gathered(self.now, color := cursor.take(Color)):
                 return cards
             raise IllegalError(f"No hand was known to hold {name(color, self.now)} cards: name them.")
@@ -74,11 +79,15 @@ class Discards(Question):
         held = [card for card in sorted(after.now.player_discard) if self.now.holder(card) is not None]
         if self.progress.gap or not held:
             return None
-        return f"{listed(name(card, self.now) for card in held)} cannot be both in a hand and in the discards."
+        return (
+            f"{listed(name(card, self.now) for card in held)} cannot be both in a hand and in the discards."
+        )
 
     def echo(self, after: Position) -> Shown:
         new = sorted(after.player_discard - self.now.player_discard)
-        return listing(f"Discarded ({len(after.player_discard)} in all)", (card_text(card, after) for card in new))
+        return listing(
+            f"Discarded ({len(after.player_discard)} in all)", (card_text(card, after) for card in new)
+        )
 
 
 def gathered(position: Position, color: Color) -> list[City]:
@@ -105,7 +114,9 @@ class Stored(_PlannersEvent):
         return self.hint(question, name(stored, self.now) if stored else "none")
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:
-        yield e.SetStored(_stored(self.now) if cursor.done else None if cursor.accept(*NOTHING) else cursor.take(Event))
+        yield e.SetStored(
+            _stored(self.now) if cursor.done else None if cursor.accept(*NOTHING) else cursor.take(Event)
+        )
 
     def echo(self, after: Position) -> Shown:
         return listing("Stored", [card_text(event, after)] if (event := _stored(after)) else [])
@@ -127,7 +138,9 @@ class RemovedEvents(_PlannersEvent):
         yield e.SetEventsRemoved(tuple(amended(cursor, self.known(), (Event,))))
 
     def echo(self, after: Position) -> Shown:
-        return listing("Out of the game", (card_text(event, after) for event in sorted(decks.removed_events(after))))
+        return listing(
+            "Out of the game", (card_text(event, after) for event in sorted(decks.removed_events(after)))
+        )
 
 
 @dataclass(frozen=True)
@@ -141,7 +154,9 @@ class Hand(Question):
         return self.now.players[self.seat].hand
 
     def answered(self) -> bool:
-        return any(isinstance(entry, e.SetHand) and entry.player == self.seat for entry in self.progress.answers)
+        return any(
+            isinstance(entry, e.SetHand) and entry.player == self.seat for entry in self.progress.answers
+        )
 
     def text(self) -> str:
         if any(isinstance(card, Unknown) for card in self._hand):
@@ -165,10 +180,9 @@ class Hand(Question):
         if taken := sorted(self.now.player_discard - after.now.player_discard):
             return f"The player discards have {listed(name(card, self.now) for card in taken)}."
         for seat in range(self.seat):
-            if taken := sorted(set(self.now.players[seat].hand) - set(after.now.players[seat].hand)):  # type: ignore[arg-type]
-                if any(card not in self.progress.start.players[seat].hand for card in taken):
-                    cards = listed(name(card, self.now) for card in taken)
-                    return f"{sentence(who(self.now, seat))} was just said to hold {cards}."
+            said = set(self.now.players[seat].hand) - set(self.progress.start.players[seat].hand)
+            if twice := [name(card, self.now) for card in sorted(said - set(after.now.players[seat].hand))]:
+                return f"{sentence(who(self.now, seat))} was just said to hold {listed(twice)}."
         return None
 
     def echo(self, after: Position) -> Shown:
@@ -195,7 +209,9 @@ class Count(Question):
     def text(self) -> str:
         missing = _missing(self.progress)
         if missing < 0:
-            question = f"That is {counted(-missing, 'card')} more than were drawn. Which are wrong: `not par`?"
+            question = (
+                f"That is {counted(-missing, 'card')} more than were drawn. Which are wrong: `not par`?"
+            )
             return self.hint(question, f"none, the player deck has {self.now.cards_left}")
         question = f"That leaves {counted(missing, 'card')} drawn. Discarded: `par`, or in a hand: `med par`?"
         return self.hint(question, "unknown")
@@ -218,7 +234,11 @@ class Count(Question):
             if pile is not None:
                 pile.append(card)
         yield e.SetPlayerDiscard(tuple(discards))
-        yield from (e.SetHand(seat, tuple(hand)) for seat, hand in enumerate(hands) if hand != [*self.now.players[seat].hand])
+        yield from (
+            e.SetHand(seat, tuple(hand))
+            for seat, hand in enumerate(hands)
+            if hand != [*self.now.players[seat].hand]
+        )
 
     def echo(self, after: Position) -> Shown:
         unknown = [f"{after.unknown_discards} of them unknown"] * bool(after.unknown_discards)

@@ -20,6 +20,7 @@ T = TypeVar("T", bound=StrEnum)
 
 UNCHANGED = ("same", "unchanged", "no-change", "ok")  # what Enter alone says
 NOTHING = ("none", "nothing", "nobody", "no")
+_FILLERS = [(word,) for word in ("we", "have", "is", "are", "in", "at", "on", "to", "cube", "cubes", "now")]
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,11 @@ class Progress:
 
         def spent(position: Position) -> int:
             stored = any(player.stored is event for player in position.players)
-            return 2 if event in decks.removed_events(position) else int(stored or event in position.player_discard)
+            return (
+                2
+                if event in decks.removed_events(position)
+                else int(stored or event in position.player_discard)
+            )
 
         return max(0, spent(self.now) - spent(self.start))
 
@@ -74,6 +79,10 @@ class Question(ABC):
         """Whether the other answers leave only one for this, so that it need not be asked."""
         return False
 
+    def near(self) -> Collection[StrEnum]:
+        """The names on show, for which two letters are enough."""
+        return ()
+
     def briefing(self) -> Shown | None:
         """What the players need in view while they type."""
         return None
@@ -87,6 +96,8 @@ class Question(ABC):
         """What these words say. No words at all give the last known answer."""
 
     def read(self, cursor: Cursor) -> list[e.Entry]:
+        cursor.fillers = _FILLERS
+        cursor.move_to(cursor.at)
         if cursor.accept(*UNCHANGED):
             cursor.finish()
         entries = [*self.entries(cursor)]
@@ -107,7 +118,10 @@ class Question(ABC):
 
 
 def amended(
-    cursor: Cursor, known: Collection[T], kinds: Sequence[type[T]], take: Callable[[], Iterable[T]] | None = None
+    cursor: Cursor,
+    known: Collection[T],
+    kinds: Sequence[type[T]],
+    take: Callable[[], Iterable[T]] | None = None,
 ) -> list[T]:
     """A known list with the names typed added, and those after `not` taken out. `only` starts it afresh.
 
