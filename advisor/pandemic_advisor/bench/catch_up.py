@@ -181,7 +181,7 @@ def _flipped(step: Step) -> tuple[City, ...]:
 def _replayed(
     steps: Sequence[Step], swap: dict[City, City], hidden: int, spare: Position | None
 ) -> Position | None:
-    """The turns with two infection cards swapped in the first steps. No treating goes below `spare`'s cubes."""
+    """The turns with two infection cards swapped in the first steps. Treating stops at `spare`'s cubes."""
     position = steps[0].before
     for i, step in enumerate(steps):
         entry, cities = step.entry, tuple(swap.get(city, city) for city in _flipped(step))

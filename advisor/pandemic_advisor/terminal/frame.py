@@ -147,7 +147,8 @@ class Frame:
         self._page = room - len(table)
         scroll = max(0, latest - 1 - self._page) if self._scroll is None else self._scroll
         rows: Rows = []
-        for block in reversed(blocks):
+        alone = self._covers_table and self._latest and self._scroll is None and not table
+        for block in reversed(blocks[-self._latest :] if alone else blocks):
             if len(rows) >= self._page + scroll:
                 break
             rows[:0] = block.at(width, room)

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from ortools.sat.python import cp_model
-from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExprT
+from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from pandemic_data.model.board import CITIES, CITIES_OF, COLOR_OF, COLORS, MAX_CUBES, NEIGHBORS, City, Color
 from pandemic_data.model.decks import Layers
@@ -153,7 +153,7 @@ class History:
         model.add_linear_constraint(
             sum(skipped), evidence.quiet_nights * evidence.all_quiet, evidence.quiet_nights
         )
-        bounds: list[LinearExprT] = [0, *turns, evidence.turns]
+        bounds: list[LinearExpr | int] = [0, *turns, evidence.turns]
         for span, (first, end) in enumerate(pairwise(bounds)):
             rate = start.ruleset.rates[start.epidemics_drawn + span]
             done = 0 if span else start.infections_done
@@ -204,7 +204,7 @@ class History:
         total = sum(self._outbreaks[city, color] for city in CITIES)
         model.add(total <= self.evidence.outbreaks * sum(starts.values()))
 
-    def _by_cards(self, city: City) -> LinearExprT:
+    def _by_cards(self, city: City) -> LinearExpr | int:
         """The cubes that a city's own card brought, if none was prevented."""
         return sum(self._flipped.get(city, ())) + MAX_CUBES * sum(self._struck.get(city, ()))
 
@@ -222,7 +222,7 @@ def _solve(model: CpModel) -> tuple[cp_model.CpSolverStatus, CpSolver]:
     return solver.solve(model), solver
 
 
-def _least(model: CpModel, values: Mapping[K, LinearExprT]) -> dict[K, int] | None:
+def _least(model: CpModel, values: Mapping[K, LinearExpr | int]) -> dict[K, int] | None:
     """The least that each value is in any solution, or None if there is no solution."""
     status, solver = _solve(model)
     if status not in _SOLVED:

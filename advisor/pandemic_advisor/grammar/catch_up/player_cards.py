@@ -220,8 +220,9 @@ class Count(Question):
         if cursor.done or cursor.accept(*NOTHING):
             yield e.SetCardsLeft(self._height if self.settled() else self.now.cards_left)
             return
-        hands, discards = [list(player.hand) for player in self.now.players], sorted(self.now.player_discard)
-        pile: list[HandCard] | list[Card] | None = discards
+        hands = [list(player.hand) for player in self.now.players]
+        discards: list[HandCard] = [*sorted(self.now.player_discard)]
+        pile: list[HandCard] | None = discards
         while not cursor.done:
             if cursor.accept("not"):
                 pile = None
@@ -233,7 +234,7 @@ class Count(Question):
                     each.remove(card)
             if pile is not None:
                 pile.append(card)
-        yield e.SetPlayerDiscard(tuple(discards))
+        yield e.SetPlayerDiscard(cast("tuple[Card, ...]", tuple(discards)))
         yield from (
             e.SetHand(seat, tuple(hand))
             for seat, hand in enumerate(hands)

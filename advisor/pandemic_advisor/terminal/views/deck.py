@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from rich.console import Console, ConsoleOptions, RenderResult
 
+from pandemic_advisor.terminal.console import drawn
 from pandemic_advisor.terminal.views.layout import NARROW
 from pandemic_advisor.wording import deck as words
 from pandemic_advisor.wording.styled import BOLD, QUIET, Flow, Hanging, Shown, Text, keyed
@@ -23,7 +24,7 @@ class DeckView:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for part in self._parts(narrow=options.max_width < NARROW):
-            yield from console.render(part, options)  # type: ignore[arg-type]
+            yield drawn(part)
 
     def _parts(self, *, narrow: bool) -> Iterator[Shown]:
         position, report = self.position, deck_report(self.position)
@@ -58,13 +59,18 @@ def top_of_deck(position: Position, *, short: bool) -> Iterator[Shown]:
     layers = deck_report(position).layers
     ordered = [layer.cards[0] for layer in takewhile(lambda layer: len(layer.cards) == 1, layers)]
     if ordered:
-        cards = (words.card_words(card, position, short=short) for card in ordered)
-        yield Flow([Text("Next in order" if len(ordered) > 1 else "Next card", QUIET), *cards], indent=2)
+        named = (words.card_words(card, position, short=short) for card in ordered)
+        yield Flow(
+            [Text("Next infections, in order" if len(ordered) > 1 else "Next infection", QUIET), *named],
+            indent=2,
+        )
     above = len(ordered)
     for layer in layers[above:]:
         if above >= (position.infections_left or position.infection_rate):
             break
-        label = f"{'Then' if above else 'Top'} {len(layer.cards)}, {percent(layer.this_step)} each"
+        cards = counted(len(layer.cards), "card")
+        place = f"Then {cards}" if above else f"Infection deck's top {cards}"
+        label = f"{place}, {percent(layer.this_step)} each:"
         yield Flow([Text(label, QUIET), *_named(layer, position, short)], indent=2)
         above += len(layer.cards)
 

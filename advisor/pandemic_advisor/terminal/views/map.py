@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text as RichText
 
-from pandemic_advisor.terminal.console import rich_text
+from pandemic_advisor.terminal.console import drawn, rich_text
 from pandemic_advisor.wording.names import name, seat_name, short_name
 from pandemic_advisor.wording.styled import BOLD, PATH, QUIET, Flow, Text, cubes_text
 from pandemic_advisor.wording.text import LETTER
@@ -150,7 +150,7 @@ class Map:
             x, y = canvas.spot(place)
             canvas.write(x, y + 1, Text(f"({LETTER[color]})", color))
         yield from canvas.lines()
-        yield from console.render(Flow(self._legend()), options)
+        yield drawn(Flow(self._legend()))
 
     def _draw_links(self, canvas: _Canvas) -> None:
         travelled = set(map(frozenset, self.path))

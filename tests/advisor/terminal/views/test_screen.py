@@ -28,7 +28,7 @@ def test_the_screen_has_the_counters_the_risk_the_hands_and_the_top_of_the_deck(
         "Outbreak risk 50%  Cairo K 50%",
         "> Medic     Cairo  2U Essen, Paris  1K Delhi  Airlift",
         "  Scientist Lima   1R ?  ?",
-        "Top 4, 50% each  Cairo 3K!  Lima 1Y  Essen  Osaka",
+        "Infection deck's top 4 cards, 50% each:  Cairo 3K!  Lima 1Y  Essen  Osaka",
         "Next epidemic  from turn 2 (the Scientist) to turn 7; 17% at first",
         "Cubes  Cairo 3K  Lima 1Y",
         "Stations  Atlanta",
