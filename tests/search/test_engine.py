@@ -14,8 +14,11 @@ from pandemic_data.model.position import Phase, Position, Result, cure_size
 from pandemic_data.rules.legal import legal_moves
 from pandemic_search import engine, protocol
 from pandemic_search.advice import Budget
+from pandemic_search.bench.deadlines import endgame
 from pandemic_search.dealer import opening, play_game
-from pandemic_search.expectimax.candidates import position_after
+from pandemic_search.expectimax.bandit import Bandit
+from pandemic_search.expectimax.candidates import gather, position_after
+from pandemic_search.kernel.rules.convert import to_game
 from pandemic_search.risk import outbreak_chance
 from support import TABLES, after, player, table, turn_starts
 
@@ -274,3 +277,34 @@ with event.install_recorder("numba:compile") as compiles:
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout == f"{expected} 0\n"
+
+
+def test_a_level_ranks_plans_by_the_table_s_chance_and_keeps_the_advisor_s():
+    position, budget = opening(1, 4, 5), replace(QUICK, nodes=30_000)
+    plain = engine.advise(position, budget)
+    low, high, advisor = (engine.advise(position, replace(budget, level=level)) for level in (25, 65, 95))
+    assert [plan.table_win for plan in plain.plans] == [None] * 3
+    assert advisor.plans == tuple(replace(plan, table_win=plan.win) for plan in plain.plans)
+    assert low.plans[0].table_win + 0.1 < high.plans[0].table_win < plain.plans[0].win
+    for advice in (low, high):
+        chances = [plan.table_win for plan in advice.plans]
+        assert chances == sorted(chances, reverse=True)
+        assert advice.plans[0].win == pytest.approx(plain.plans[0].win, abs=0.03)
+    assert engine.advise(position, budget) == plain
+
+
+def test_the_table_s_chance_does_not_grow_with_the_replies_searched():
+    position = opening(2, 4, 5)
+    deep = engine.advise(position, replace(QUICK, nodes=60_000, level=45, depth=2)).plans[0]
+    assert deep.table_win == pytest.approx(engine.turn_values(position, deep.moves, 0, 45)[1], abs=0.01)
+
+
+def test_a_reply_finds_a_win_that_its_narrow_beam_would_miss():
+    for position in map(endgame, range(12)):
+        before = replace(position, turn=len(position.players) - 1, phase=Phase.INFECT, actions_left=0)
+        before = replace(before, infections_left=2, quiet_night=True)
+        wins = best(position, replace(QUICK, nodes=1, depth=0)).win == 1
+        with engine.thread_pool() as pool:
+            bandit = Bandit(pool, gather([to_game(before)]), 1, Budget(depth=1, threads=1))
+            bandit.sample({0: 3})
+        assert (bandit.prior(0) + bandit.terms(0)[-1].sum() == pytest.approx(1, abs=1e-6)) == wins

@@ -19,7 +19,7 @@ MAX_ROUNDS = 2048
 QUICK_ROUNDS = 2  # come before any reply is searched
 _RIVALS = 4  # the most that one batch samples besides the leader. Just chosen
 
-# By term. `bench.terms` measures how far a term's gaps between candidates differ (its signal) and scatter
+# By term. `bench.tuning` measures how far a term's gaps between candidates differ (its signal) and scatter
 # from round to round (its noise). The spread is the noise, and the trust is (noise / signal) squared. A term
 # starts at about the round where its first sample tells as much as one more of term 1.
 _SPREAD = (0.035, 0.12, 0.19, 0.22, 0.26, 0.28, 0.3)

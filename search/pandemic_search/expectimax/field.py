@@ -13,16 +13,21 @@ from pandemic_search.expectimax.allowance import POSITIONS_A_SECOND, Allowance
 from pandemic_search.expectimax.candidates import Candidate, Line, gather, position_after
 from pandemic_search.expectimax.hidden_hands import GUESSES, guess_hands, guessed_game, has_hidden_cards
 from pandemic_search.expectimax.thread_pool import ThreadPool
-from pandemic_search.kernel.jit.structs import Structs
+from pandemic_search.kernel import entrypoints
+from pandemic_search.kernel.jit.structs import Structs, fields
 from pandemic_search.kernel.rules.state import Game
 from pandemic_search.kernel.search.beam import MAX_WIDTH
 
 # These, and the formulas for the beam's width and the field's size, were just chosen.
 _MOST_PLACES = 24
 _WIDEST = 64  # unless the beam is the whole search
+_BEAM_SHARE, _MOST_LINES = 0.25, 30_000  # of the budget, and in all: about 70 ms
+_TRIAL_WIDTH = 2
 _BEAM_GUESSES = 3  # guesses at hidden hands that get a beam of their own
 _ROUTE_SHARE, _ROUTE_SECONDS = 0.2, 0.1  # routes get this share of a budget of at least these seconds
 _MOST_ROUTE_SECONDS = 0.14
+
+_GROWTH = 0.7  # a beam's lines grow as this power of its width, as seen from 2 to 64 on forty positions
 
 
 class Field:
@@ -91,12 +96,23 @@ class Field:
             if allowance.stopped or (not legal and (tries > allowance.size or allowance.spent)):
                 break
 
+    def _width(self, game: Game, beams: int) -> int:
+        """A beam cannot be stopped, so a narrow one first shows how large a wide one would grow."""
+        size, alone = self._allowance.size, self._budget.depth == 0
+        width = min((size / 150 if alone else math.sqrt(size) / 12) / beams, MAX_WIDTH if alone else _WIDEST)
+        if width > 2 * _TRIAL_WIDTH:
+            entrypoints.find_ends(self._pool.lead, game, _TRIAL_WIDTH, 1)
+            room = min(size if alone else size * _BEAM_SHARE, _MOST_LINES) / beams
+            width = min(
+                width, _TRIAL_WIDTH * (room / fields(self._pool.lead)["beam"]["size"]) ** (1 / _GROWTH)
+            )
+        return max(1, round(width))
+
     def _enter_turns(self, places: int) -> None:
         allowance, game = self._allowance, self._guess(self._position)
         self._enter_win(game)
-        alone, beams = self._budget.depth == 0, min(self.worlds, _BEAM_GUESSES)
-        width = allowance.size / 150 if alone else math.sqrt(allowance.size) / 12
-        width = max(1, min(round(width / beams), MAX_WIDTH if alone else _WIDEST))
+        beams = min(self.worlds, _BEAM_GUESSES)
+        width = self._width(game, beams)
         for world in range(beams):
             if world and allowance.spent:
                 break

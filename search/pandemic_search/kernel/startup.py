@@ -1,4 +1,4 @@
-"""Loads the whole kernel. The first launch compiles the features here, and the rest in a second process."""
+"""Loads the whole kernel. The first launch compiles half of it here, and half in a second process."""
 
 import inspect
 import os
@@ -10,18 +10,20 @@ from pandemic_search.kernel.features import evaluate
 from pandemic_search.kernel.jit import cache
 from pandemic_search.kernel.jit.builder import Builder
 from pandemic_search.kernel.jit.compiler import LINKED, current_builder, load, with_builder
-from pandemic_search.kernel.search import bandit, playout
+from pandemic_search.kernel.search import bandit, playout, win_search
 
 _ENTRIES = (
     entrypoints.find_ends,
+    entrypoints.find_win,
     entrypoints.branch,
     entrypoints.evaluate_games,
     entrypoints.run_script,
     bandit.run_rounds,
+    bandit.update,
     playout.play_out,
 )
-_SELF_CONTAINED = (entrypoints.find_win, bandit.update)  # they call no linked routine
-_FEATURES = [routine for routine in LINKED if routine.__module__ == evaluate.__name__]
+# About half of the work, which needs nothing from the other half.
+_OWN_HALF = [routine for routine in LINKED if routine.__module__ in (evaluate.__name__, win_search.__name__)]
 
 
 def _start_helper() -> "subprocess.Popen[bytes] | None":
@@ -41,15 +43,13 @@ def _load_all(builder: Builder) -> None:
     helper = _start_helper() if builder.links else None
     if helper:
         try:
-            for routine in _FEATURES:
+            for routine in _OWN_HALF:
                 builder.link(routine)
-            for entry in _SELF_CONTAINED:
-                builder.entry(inspect.unwrap(entry))
             helper.wait()
         finally:
             helper.kill()
             helper.wait()
-    for entry in (*_ENTRIES, *_SELF_CONTAINED):
+    for entry in _ENTRIES:
         load(builder, inspect.unwrap(entry))
     if not cache.is_compiled():
         cache.mark_compiled(builder.folders)
@@ -60,7 +60,7 @@ def load_kernel() -> None:
 
 
 if __name__ == "__main__":
-    for feature_routine in _FEATURES:
-        current_builder().link(feature_routine, stub=True)
+    for left_out in _OWN_HALF:
+        current_builder().link(left_out, stub=True)
     for entry_point in _ENTRIES:
         load(current_builder(), inspect.unwrap(entry_point))

@@ -68,7 +68,7 @@ MAX_WIDTH = 256
 SEEN_SLOTS = 1 << 18
 _NARROW = 4  # the widest beam that uses estimates, when only its best end is wanted
 # An estimate within so much log-odds of a place in the beam, or of the best end, is checked by the network.
-# From `bench.replies`: halving them saves 4% of the scores, and loses a third more to a wide beam.
+# Smaller margins were tried with `bench.tuning`: they saved few scores, and found worse ends.
 _LINE_MARGIN, _END_MARGIN = 0.1, 0.2
 
 # A node's group decides what it competes with: it came by a walk, with its cards kept, with a card spent, or

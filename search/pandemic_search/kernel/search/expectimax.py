@@ -21,11 +21,13 @@ from pandemic_search.kernel.rules.moves import NO_MOVE
 from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game
 from pandemic_search.kernel.search.beam import take_turn
 from pandemic_search.kernel.search.interrupts import finish_turn, value_after
+from pandemic_search.kernel.search.win_search import search_win
 from pandemic_search.kernel.search.worker import Worker
 
 TERMS = MAX_DEPTH + 1
 QUICK_SAMPLES = 16  # of the cards, in a round. Just chosen
-REPLY_WIDTH = 2  # from `bench.replies`: width 1 now and then misses a cure, which swamps the other samples
+REPLY_WIDTH = 2  # from `bench.tuning`: width 1 now and then misses a cure, which swamps the other samples
+_WIN_TRIES = 20_000  # about a millisecond. Nearly every search for a win ends well within it
 
 
 class Round(Struct):
@@ -40,13 +42,23 @@ def _decided(game: Game) -> bool:
 
 
 @compiled
+def _reply(worker: Worker, game: Game) -> float:
+    """Plays the actions left, and returns the chance of winning. A narrow beam alone would miss some wins."""
+    worker.wins.actions = 0
+    if search_win(worker.wins, worker.beam, game, _WIN_TRIES) > 0:
+        game.pieces.cured = ALL_CURED
+        return 1.0
+    return chance_of(take_turn(worker.beam, worker.evaluator, game, REPLY_WIDTH))
+
+
+@compiled
 def _next_turn(worker: Worker, game: Game) -> float:
     """Plays on to the next turn's start, and returns the network's value there."""
     if not _decided(game):
         if game.decks.phase == ACTIONS and game.decks.actions_left:
             if game.decks.forecasting:
                 resolve_forecast(game)
-            take_turn(worker.beam, worker.evaluator, game, REPLY_WIDTH)
+            _reply(worker, game)
         if not _decided(game):
             finish_turn(worker.interrupts, worker.evaluator, game)
     return evaluate_game(worker.evaluator, game)
@@ -78,5 +90,5 @@ def run_round(worker: Worker, start: Game, result: Round, seed: int, number: int
             result.terms[depth] = _mean_next_turn(worker, game, mix(game.seed, 0), 0) - replied
         before = _next_turn(worker, game)
         if not _decided(game):
-            replied = chance_of(take_turn(worker.beam, worker.evaluator, game, REPLY_WIDTH))
+            replied = _reply(worker, game)
             result.terms[depth] += replied - before

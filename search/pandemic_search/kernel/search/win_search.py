@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from pandemic_search.kernel.jit.bits import copy, count, members
-from pandemic_search.kernel.jit.compiler import compiled
+from pandemic_search.kernel.jit.compiler import compiled, linked
 from pandemic_search.kernel.jit.structs import Struct
 from pandemic_search.kernel.rules.board import (
     AIRLIFT,
@@ -112,7 +112,7 @@ def _begin(search: WinSearch, beam: Beam, game: Game, actions: int) -> None:
     _open(search.steps[0], game.decks)
 
 
-@compiled
+@linked
 def search_win(search: WinSearch, beam: Beam, game: Game, tries: int) -> int:
     """Leaves a win with the fewest actions in `line`, and returns its length, or 0 if there is none.
 
