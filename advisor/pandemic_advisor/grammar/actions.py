@@ -54,7 +54,7 @@ def _only_color(cursor: Cursor) -> Color:
     "[COLOUR]",
     "t, tt, t:k",
     "Treat once, twice; treat black.",
-    also="remove, heal, take off",
+    also="remove, heal, clear, take off",
     fillers="disease, diseases, cube, cubes, here, there, of, them, it, again",
 )
 def treat(cursor: Cursor) -> Iterator[Entry]:
@@ -209,11 +209,11 @@ def share_knowledge(cursor: Cursor) -> Iterator[Entry]:
 
 def _cards_follow(cursor: Cursor) -> bool:
     """Four cities in a row cannot be moves, since the cure takes one of the four actions."""
-    start, count = cursor.at, 0
-    while count < 4 and cursor.sees(City):
-        cursor.move_to(cursor.look(City)[1])
-        count += 1
-    cursor.at = start
+    count = 0
+    with cursor.peeking():
+        while count < 4 and cursor.sees(City):
+            cursor.move_to(cursor.look(City)[1])
+            count += 1
     return count == 4 or (count > 0 and not cursor.terse)
 
 
@@ -283,7 +283,8 @@ def only_storable(position: Position) -> Event | None:
     "p",
     "Give up the actions that are left.",
     also="done, end, end the turn, end of turn, finish, finish the turn, am done, im done, is done, "
-    "are done, that's it, that's all, do nothing, wait, stay, skip the turn, no more actions",
+    "are done, that's it, thats it, that's all, thats all, nothing, "
+    "do nothing, stay, skip the turn, no more actions",
     fillers="turn, here",
 )
 def pass_(cursor: Cursor) -> Iterator[Entry]:

@@ -1,21 +1,22 @@
 """How the draws, the discards and the infections are typed."""
 
 from collections.abc import Collection, Iterator, Set
+from dataclasses import replace
 from itertools import takewhile
 from typing import cast
 
 from pandemic_advisor.grammar.commands import Topic, entry, log_verb
 from pandemic_advisor.grammar.cursor import Cursor, UnfinishedError
 from pandemic_advisor.grammar.movement import in_reach
-from pandemic_advisor.grammar.setup import first_infections
 from pandemic_advisor.wording.names import name
-from pandemic_data.errors import AmbiguousError
+from pandemic_data.errors import AmbiguousError, IllegalError, Reason
 from pandemic_data.formats.notation import CARD, DRAWN_CARD, discarder
 from pandemic_data.model import decks
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import EPIDEMIC, Card, City, DrawnCard
+from pandemic_data.model.board import EPIDEMIC, SETUP_CUBES, Card, City, DrawnCard
 from pandemic_data.model.entries import Entry
 from pandemic_data.model.position import Phase, Position
+from pandemic_data.rules import awaited
 
 
 class HalfDrawnError(UnfinishedError):
@@ -32,10 +33,12 @@ class HalfDrawnError(UnfinishedError):
     "CARD CARD",
     "syd e sao",
     "Drew Sydney and an epidemic, in Sao Paulo.",
-    also="get, pick up, pull, cards are, player cards, player cards are",
+    also="get, pick up, pull, cards are, cards :, player cards, player cards are",
     fillers="card, cards, draw, i draw, we draw, get, another",
 )
 def draw(cursor: Cursor) -> Iterator[Entry]:
+    if cursor.position.phase is not Phase.ACTIONS and not cursor.forcing:
+        raise IllegalError(f"That does not fit here. {awaited(cursor.position)}")
     if cursor.done and cursor.position.cards_left < 2:
         yield m.Draw(())
         return
@@ -66,8 +69,51 @@ log_verb(
     "sao",
     "The bottom infection card of an epidemic.",
     also="bottom card, bottom, second epidemic, another epidemic",
-    fillers="in, at, on, is, was in, hit, hits, strikes, card, :",
+    fillers="in, at, on, is, was in, hit, hits, strikes, card, city, :",
 )
+
+
+def _with_cubes(cursor: Cursor) -> tuple[list[tuple[City, int]], list[City]]:
+    """The cities that come with a number of cubes, before or after them, and the others."""
+    with_cubes, plain = list[tuple[City, int]](), list[City]()
+    leading = cursor.number() if cursor.sees_number() else None
+    while not (cursor.done and (with_cubes or plain)):
+        if cursor.sees_number() and leading is None:
+            count = cursor.number()
+            with_cubes, plain = [*with_cubes, *((city, count) for city in plain)], []
+        elif cursor.sees_number():
+            leading = cursor.number()
+        elif leading is None:
+            plain.append(cursor.take(City))
+        else:
+            with_cubes.append((cursor.take(City), leading))
+    if with_cubes and plain:
+        raise UnfinishedError(f"How many cubes has {name(plain[0], cursor.position)}?")
+    return with_cubes, plain
+
+
+def _first_infections(cursor: Cursor) -> Iterator[Entry]:
+    """Cities in the order flipped, or in any order with their cubes: "cairo 3" or "3 cubes on cairo"."""
+    position, waiting = cursor.position, list(cursor.told.cubes)
+    due = SETUP_CUBES[position.infections_done :]
+    with_cubes, plain = _with_cubes(cursor)
+    for city, count in with_cubes:
+        if city in dict(waiting) or city in position.infection_discard:
+            raise IllegalError(Reason("named-twice", position, card=city))
+        waiting.append((city, count))
+        if sum(n == count for _, n in waiting) > due.count(count):
+            why = "Three cities each start with 3, 2 and 1 cubes"
+            raise IllegalError(f"{why}, which leaves no {count} for {name(city, position)}.")
+    cities = []
+    for count in due:
+        if fitting := next((each for each in waiting if each[1] == count), None):
+            waiting.remove(fitting)
+        elif not plain:
+            break
+        cities.append(fitting[0] if fitting else plain.pop(0))
+    cursor.told = replace(cursor.told, cubes=tuple(waiting))
+    if cities or plain:
+        yield m.Infect((*cities, *plain))
 
 
 def known_flips(position: Position) -> tuple[City, ...]:
@@ -83,14 +129,15 @@ def known_flips(position: Position) -> tuple[City, ...]:
     "CITY...",
     "bog kol",
     "Infection cards, one or several, as flipped.",
-    also="flip, reveal, infection, infections, infection cards, infection card, put",
+    also="flip, reveal, infection, infections, infection cards, infection card, put, "
+    "add a cube, add cubes, cube on, cubes on",
     fillers="in, on, are, were, have, get, cube, cubes, card, cards, cities, with, each, over, "
-    "is infected, are infected, was infected, were infected, get infected, :",
+    "to, infect, is infected, are infected, was infected, were infected, get infected, :",
 )
 def infect(cursor: Cursor) -> Iterator[Entry]:
     position = cursor.position
     if position.phase is Phase.SETUP:
-        yield from first_infections(cursor)
+        yield from _first_infections(cursor)
     elif cursor.done and not cursor.sees(City) and position.phase is Phase.INFECT and known_flips(position):
         yield m.Infect(known_flips(position))
     else:

@@ -1,6 +1,7 @@
 """A typed line, read from left to right: the log's words, with short names and plain English besides."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NoReturn, TypeVar, cast
@@ -13,7 +14,7 @@ from pandemic_data.formats.log import Game
 from pandemic_data.formats.names import fold, quoted, refuse_expansion
 from pandemic_data.formats.notation import CARD as CARD
 from pandemic_data.formats.tokenizer import MOST_WORDS, Kinds, Words
-from pandemic_data.model.board import City, Color, Event, Role, slug
+from pandemic_data.model.board import Card, City, Color, Event, Role, slug
 
 T = TypeVar("T", bound=StrEnum)
 
@@ -53,6 +54,7 @@ class Cursor(Words):
         self.verb = ""  # as it was typed
         self.terse = False  # the verb is a short form, which takes no word that could start the next entry
         self.subject: Role | None = None  # the player named in front of the verb
+        self.spent: Card | None = None  # the card named in front of the verb
         self.fillers: Collection[Phrase] | None = ()  # the verb's own; None where every word counts
         self.forcing = False
         self._reached = 0  # before any fillers were passed over
@@ -72,6 +74,16 @@ class Cursor(Words):
     def adjoins(self) -> bool:
         """No filler stands between the last word taken and the next."""
         return self.at == self._reached
+
+    @contextmanager
+    def peeking(self) -> Iterator[None]:
+        """Read ahead, and leave no trace."""
+        at, reached, slots = self.at, self._reached, len(self.slots)
+        try:
+            yield
+        finally:
+            self.at, self._reached = at, reached
+            del self.slots[slots:]
 
     def peek(self) -> str:
         """The word after the next."""
@@ -103,7 +115,8 @@ class Cursor(Words):
         self.at = self._reached = end
         while self.fillers is not None and not self.done:
             found = self.find_phrase(self.fillers)
-            if not (found or self.word in FILLERS) or self._starts_a_name():
+            exclaims = self.word == "!" and 0 < self.at == len(self.words) - 1
+            if not (found or exclaims or self.word in FILLERS) or self._starts_a_name():
                 return
             self.at = found[1] if found else self.at + 1
 

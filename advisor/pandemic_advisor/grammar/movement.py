@@ -144,8 +144,12 @@ log_verb(
 def fly(cursor: Cursor) -> Iterator[Entry]:
     position, pawn, to = cursor.position, cursor.pawn(), cursor.take(City)
     start, hand = position.players[pawn].city, position.current.hand
-    if cursor.accept_plain("with", "using", "discarding", "by-discarding"):
-        card = cursor.take(City, near=hand)
+    card = (
+        cursor.take(City, near=hand)
+        if cursor.accept_plain("with", "using", "discarding", "by-discarding")
+        else cursor.spent
+    )
+    if isinstance(card, City):
         if (
             card not in (to, start)
             and pawn == position.turn

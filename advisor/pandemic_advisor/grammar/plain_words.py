@@ -5,31 +5,31 @@ from functools import lru_cache
 
 # Passed over wherever they stand.
 FILLERS = frozenset(
-    ["the", "a", "an", "and", "&", "then", "please", "also", "just", "my", "our", "his", "her", "their"]
+    {"the", "a", "an", "and", "&", "then", "please", "also", "just", "my", "our", "his", "her", "their"}
 )
 # Passed over in front of a verb or a city.
 LEAD_INS = frozenset(
-    [
+    {
         "i",
         "we",
         "he",
         "she",
         "they",
+        "it",
+        "its",
         "ill",
         "well",
+        "id",
         "will",
+        "would",
+        "want",
+        "like",
         "let",
         "lets",
-        "us",
-        "ok",
-        "okay",
-        "so",
-        "now",
-        "next",
-        "finally",
-        "to",
-    ]
+    }
+    | {"us", "ok", "okay", "so", "now", "next", "finally", "to", "in"}
 )
+QUESTION_WORDS = ("what", "whats", "where", "who", "which", "how", "when", "can", "should")
 ME = ("me", "myself", "him", "himself", "herself", "self")
 YES = ("y", "yes", "yeah", "yep", "ok", "okay", "sure")
 NO = ("n", "no", "nope", "cancel")
@@ -55,10 +55,15 @@ BASE_FORMS = {form: forms.split()[0] for forms in _VERBS.split(";") for form in 
 Phrase = tuple[str, ...]
 
 
+def without_apostrophes(text: str) -> str:
+    """ "The Medic's" is the Medic, and "I'll" is "ill"."""
+    return re.sub("['\N{RIGHT SINGLE QUOTATION MARK}](s\\b)?", "", text)
+
+
 @lru_cache(maxsize=1024)
 def phrase(text: str) -> Phrase:
     """Words as phrases are compared: verbs in their base form, and without hyphens or fillers."""
-    parts = re.split("[ -]", text.lower().replace("'", "").strip())
+    parts = re.split("[ -]", without_apostrophes(text.lower()).strip())
     return tuple(BASE_FORMS.get(part, part) for part in parts if part not in FILLERS)
 
 

@@ -3,33 +3,35 @@
 from enum import StrEnum
 from itertools import zip_longest
 
-from pandemic_advisor.grammar import (
-    actions,
-    cards,
-    corrections,  # noqa: F401 (it adds its verbs)
-    movement,
-    setup,
-)
+from pandemic_advisor.grammar import actions, cards, corrections, movement  # noqa: F401 (each adds its verbs)
 from pandemic_advisor.grammar.catch_up import open_question
-from pandemic_advisor.grammar.commands import COMMANDS, PHRASES, Command, Reader, Topic
-from pandemic_advisor.grammar.cursor import Cursor, Slot
-from pandemic_advisor.grammar.plain_words import BASE_FORMS, LEAD_INS, phrase
+from pandemic_advisor.grammar.clause import open_clause
+from pandemic_advisor.grammar.commands import COMMANDS, Command, Reader, Topic
+from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.grammar.plain_words import QUESTION_WORDS
 from pandemic_advisor.grammar.stage import BEFORE_PLAY, Stage, stage_of
 from pandemic_advisor.grammar.vocabulary import Vocabulary
-from pandemic_advisor.wording.names import who
+from pandemic_advisor.wording.names import name, who
 from pandemic_data.errors import IllegalError, PandemicError, UnreadableError
 from pandemic_data.formats.log import Game, Step
 from pandemic_data.formats.names import quoted, refuse_expansion
 from pandemic_data.formats.notation import CARD, DRAWN_CARD, HAND_CARD
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import City, Event, Role, slug
+from pandemic_data.model.board import City, Role
 from pandemic_data.model.entries import Entry, Forced, New, Pass
 from pandemic_data.model.position import Phase, Position
 from pandemic_data.rules import awaited
 from pandemic_data.rules.legal import legal_moves
 from pandemic_data.rules.setup import Need, need
 
-_EVENTS = {slug(event): event for event in Event}
+_EXPLAINED = {
+    **dict.fromkeys(
+        ["outbreak", "outbreaks"], "Type the infection card, and its outbreaks are worked out for you."
+    ),
+    **dict.fromkeys(
+        QUESTION_WORDS, "`?` gives advice, `show` the table, `rules` the rules and `help` the rest."
+    ),
+}
 _VERBS_OF = {
     "move": {"drive", "shuttle", "join", "direct", "charter"},
     "fly": {"direct", "charter", "shuttle"},
@@ -63,7 +65,6 @@ class Reading:
         self.start = self.game = game
         self.cursor = Cursor(words, vocabulary, game, COMMANDS)
         self.current: Command | None = None  # of the clause being read, if it has a verb
-        self._playing = False  # "play" or "use" stood in front of the event
 
     @property
     def steps(self) -> list[Step]:
@@ -84,6 +85,8 @@ class Reading:
                 self._check_stage(command)
             for entry in (command.read if command and command.read else self._bare())(cursor):
                 self._enter(entry)
+            if isinstance(cursor.spent, City) and self.game.position.holder(cursor.spent) is not None:
+                raise IllegalError(f"That does not spend the {name(cursor.spent, cursor.position)} card.")
         return self.game
 
     def attempt(self) -> PandemicError | None:
@@ -94,123 +97,19 @@ class Reading:
             return error
         return None
 
-    # Finding the verb
-
     def command(self) -> Command | None:
-        """Take the subject and the verb that the next words name, unless the stage makes them names."""
-        cursor = self.cursor
-        opens_line = not cursor.at
-        cursor.verb, cursor.terse, cursor.subject, cursor.fillers = "", False, None, ()
-        cursor.move_to(cursor.at)
-        cursor.clause, self._playing = cursor.at, False
-        while not setup.finds_naming(cursor) and (self._pass_lead_in() or self._take_subject()):
-            pass
-        cursor.slots.append(Slot(cursor.at, cursor.at + 1, keywords=tuple(COMMANDS)))
-        self.current, end = self._find_verb(whole_line=opens_line and not cursor.subject)
-        if self.current:
-            cursor.verb = "-".join(cursor.words[cursor.at : end])
-            cursor.terse = cursor.verb in self.current.words[1:]
-            cursor.fillers = None if self.current.names_a_file else self.current.fillers
-            cursor.move_to(end)
+        """Take the next clause's opening words, and give its command if it has a verb."""
+        self.current = open_clause(self.cursor)
         return self.current
-
-    def _pass_lead_in(self) -> bool:
-        cursor = self.cursor
-        found, start = cursor.find_phrase(PHRASES), cursor.at
-        playing = phrase(cursor.word) in (("play",), ("use",))
-        if not (playing or cursor.word in LEAD_INS) or (found and found[1] > start + 1) or not cursor.peek():
-            return False
-        cursor.move_to(start + 1)
-        if playing:
-            passed = self._playing = cursor.sees(Event)
-        else:  # "i" is also short for infect
-            passed = (
-                not found
-                or (len(cursor.word) > 1 and bool(cursor.find_phrase(PHRASES)) and not cursor.sees(City))
-                or cursor.word in LEAD_INS
-            )
-        cursor.at = cursor.at if passed else start
-        return passed
-
-    def _take_subject(self) -> bool:
-        """A player before a verb. One who could be a card, as "res" or Mia, needs "moves" for "move"."""
-        cursor = self.cursor
-        slots = len(cursor.slots)
-        (roles, end), could_be_a_card = cursor.look(Role), cursor.sees(*CARD)
-        del cursor.slots[slots:]
-        verb, found = " ".join(cursor.words[end : end + 1]), cursor.find_phrase(PHRASES, end)
-        if cursor.subject or len(roles) != 1 or cursor.find_phrase(PHRASES):
-            return False
-        conjugated = (
-            verb in BASE_FORMS or verb in ("to", "is", "will") or found == (("was", "dealt"), end + 2)
-        )
-        # In the set-up, "med air for" is a hand.
-        if not conjugated and (could_be_a_card or not found or stage_of(self.game) in BEFORE_PLAY):
-            return False
-        if verb == "is" and not found:
-            return False
-        cursor.subject = cursor.take(Role)
-        return True
-
-    def _find_verb(self, *, whole_line: bool) -> tuple[Command | None, int]:
-        cursor, stage = self.cursor, stage_of(self.game)
-        if setup.finds_naming(cursor):
-            return COMMANDS["name"], cursor.at
-        if stage is Stage.NEW and cursor.word == "join":
-            return COMMANDS["new"], cursor.at + 1
-        if stage is not Stage.QUESTIONS and setup.starts_rules(cursor):
-            return COMMANDS["new"], cursor.at
-        if found := cursor.find_phrase(PHRASES):
-            command, end = self._choose(PHRASES[found[0]], found[1], whole_line=whole_line), found[1]
-        elif stage in BEFORE_PLAY or (
-            cursor.sees(City, Role)
-            and not self._playing
-            and cursor.look(Event)[1] <= cursor.look(City, Role)[1]
-        ):
-            return None, cursor.at
-        else:
-            events, end = cursor.look(Event)
-            if len(events) != 1:
-                return None, cursor.at
-            command = COMMANDS[slug(events[0])]
-        return (None, cursor.at) if self._is_a_name(command, stage, end) else (command, end)
-
-    def _choose(self, commands: list[Command], end: int, *, whole_line: bool) -> Command:
-        """`discards` shows the pile and `discards paris` is a move: a name after it makes an entry."""
-        cursor = self.cursor
-        start, slots, typed = cursor.at, len(cursor.slots), "-".join(cursor.words[cursor.at : end])
-        cursor.move_to(end)
-        entering = not whole_line or cursor.sees(*CARD, Role) or cursor.word in ("to", "with", "me")
-        cursor.at = start
-        del cursor.slots[slots:]
-        if cursor.subject and phrase(typed) in (("start",), ("begin",), ("start", "game")):
-            return COMMANDS["first"]
-        return max(
-            commands, key=lambda each: (entering and bool(each.read), typed in each.words, bool(each.run))
-        )
-
-    def _is_a_name(self, command: Command, stage: Stage, end: int) -> bool:
-        cursor = self.cursor
-        if cursor.word == "new" and end == cursor.at + 1 and stage is not Stage.NEW:  # New York
-            return not cursor.sees_number(1) or need(cursor.position) is Need.INFECT
-        if stage is Stage.QUESTIONS and cursor.word in ("u", "y") and len(cursor.words) > 1:  # colours
-            return True
-        if stage in BEFORE_PLAY and cursor.sees(Role):  # "dispatch" begins the Dispatcher
-            return True
-        if (event := _EVENTS.get(command.name)) is None:
-            return stage is Stage.DRAW and command.name == "epidemic"
-        # Where cards are awaited, an event's name is the card itself unless somebody has it to play.
-        said = self._playing or cursor.subject or "by" in cursor.words[end:]
-        held = event in cursor.position.held_events
-        return stage in (Stage.DRAW, Stage.QUESTIONS, Stage.SETUP) and not (
-            said or (held and stage is not Stage.SETUP)
-        )
 
     def _check_stage(self, command: Command) -> None:
         """A verb out of its place is told so, and not what it lacks."""
         cursor, stage, position = self.cursor, stage_of(self.game), self.game.position
-        another = cursor.done if stage in BEFORE_PLAY else bool(cursor.verb)  # else it corrects the rules
-        if command.name == "new" and stage is not Stage.NEW and another:
+        # Rules may still be corrected in the first turn, where a wrong one tends to show.
+        corrects = not cursor.done and (
+            stage in BEFORE_PLAY or (position.turn_number == 1 and not cursor.verb)
+        )
+        if command.name == "new" and stage is not Stage.NEW and not corrects:
             raise BegunError("This game has begun. `another` puts it away and starts a new one.")
         if stage in BEFORE_PLAY:
             fits = command.topic is Topic.SETUP or command.name == "infect"
@@ -245,7 +144,7 @@ class Reading:
                 return question.read
             case Stage.ACTIONS if cursor.sees(City):
                 return lambda _: [movement.step(cursor, self._moving_pawn())]
-            case Stage.DRAW if cursor.sees(*DRAWN_CARD):
+            case Stage.DRAW if cursor.sees(*DRAWN_CARD) or cursor.peek() == "epidemics":
                 return self._implied("draw")
             case Stage.EPIDEMIC if cursor.sees(City):
                 return self._implied("epidemic")
@@ -255,15 +154,14 @@ class Reading:
                 return lambda _: [
                     (m.Arrange if position.forecast else m.ForecastSeen)(actions.six_cities(cursor))
                 ]
-        word, slots = cursor.word, len(cursor.slots)
-        known = cursor.sees(*DRAWN_CARD, Role) or cursor.sees_number()
-        del cursor.slots[slots:]
+        with cursor.peeking():
+            word, known = cursor.word, cursor.sees(*DRAWN_CARD, Role) or cursor.sees_number()
         refuse_expansion(cursor.words[cursor.at :])
         if known and stage_of(self.game) is Stage.DISCARD:
             raise UnreadableError(f"{awaited(position)} To discard, type `x` and the card.")
         if known:
             raise UnreadableError(f"{quoted(word)} does not fit here. {awaited(position)}")
-        raise UnreadableError(f"{quoted(word)} is not a name or a command.")
+        raise UnreadableError(_EXPLAINED.get(word) or f"{quoted(word)} is not a name or a command.")
 
     def _implied(self, verb: str) -> Reader:
         command = COMMANDS[verb]

@@ -9,7 +9,8 @@ from pandemic_advisor.grammar.actions import only_storable
 from pandemic_advisor.grammar.cards import known_flips, only_a_discard, spare_cards
 from pandemic_advisor.grammar.commands import COMMANDS
 from pandemic_advisor.grammar.movement import in_reach
-from pandemic_advisor.grammar.vocabulary import Vocabulary
+from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.grammar.vocabulary import Vocabulary, split
 from pandemic_advisor.wording.text import LETTER
 from pandemic_data.formats.log import Step
 from pandemic_data.formats.notation import CARD, format_entry
@@ -111,3 +112,13 @@ class ShortForms:
             case m.Store(event):
                 return "s" if self.practised and event is only_storable(position) else f"s {short(event)}"
         return format_entry(entry, position)
+
+
+def shorter_form(reading: Reading, typed: str) -> str | None:
+    """A line with fewer keys that gives the same game, if there is one."""
+    vocabulary, steps = reading.cursor.vocabulary, reading.steps
+    short = ShortForms(vocabulary).line(steps)
+    if isinstance(steps[0].entry, e.New) or len(short) >= len(typed):
+        return None
+    again = Reading(split(short), reading.start, vocabulary)
+    return None if again.attempt() or again.game.position != reading.game.position else short

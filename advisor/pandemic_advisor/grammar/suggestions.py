@@ -33,6 +33,7 @@ TWO_SLIPS_FROM = 7  # letters; in a shorter word, two slips reach names that hav
 _OTHER_VERBS = {
     **dict.fromkeys(["move", "drive", "shuttle", "direct", "charter", "fly"], ("fly", "move")),
     "draw": ("infect", "epidemic"),
+    "infect": ("epidemic",),
     "give": ("take",),
     "take": ("give",),
     "player": ("set hand",),
@@ -178,24 +179,17 @@ def _near_lines(reading: Reading, error: PandemicError) -> list[Offer]:
 
 def _near_words(reading: Reading) -> list[str]:
     """What the word at fault is close to, for when no change of one word makes the whole line legal."""
-    cursor = reading.cursor
+    cursor, position = reading.cursor, reading.game.position
     slots = (slot for slot in cursor.slots if slot.start == cursor.at and len(cursor.word) > SHORTEST_PREFIX)
     found = sorted({each for slot in slots for each in _near_names(slot, cursor)})
     if found and not found[0][0]:
         return []
-    in_play = (
-        *City,
-        *reading.game.position.held_events,
-        *(player.role for player in cursor.position.players),
-    )
-    fitting = (
-        thing
-        for _, thing in found
-        if cursor.verb or thing in in_play or stage_of(reading.game) in (Stage.SETUP, Stage.DRAW)
-    )
-    return [*dict.fromkeys([*(name(thing, cursor.position) for thing in fitting), *_near_keywords(reading)])][
-        :MOST_OFFERS
-    ]
+    any_name = cursor.verb or stage_of(reading.game) in (Stage.SETUP, Stage.DRAW)
+    in_play = (*City, *position.held_events, *(player.role for player in position.players))
+    names = [name(thing, position) for _, thing in found if any_name or thing in in_play]
+    # A word alone is more likely another word than a verb that could not be played anyway.
+    keywords = _near_keywords(reading) if cursor.words[1:] else []
+    return [*dict.fromkeys([*names, *keywords])][:MOST_OFFERS]
 
 
 def second_guess(reading: Reading, error: PandemicError) -> tuple[list[Text], list[Offer]]:

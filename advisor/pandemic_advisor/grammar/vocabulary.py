@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pandemic_advisor.grammar.plain_words import NOT_CITIES
+from pandemic_advisor.grammar.plain_words import NOT_CITIES, without_apostrophes
 from pandemic_advisor.wording.text import LETTER
 from pandemic_data.formats.names import Names, fold
 from pandemic_data.formats.notation import CARD, DRAWN_CARD
@@ -39,16 +39,13 @@ NICKNAMES: dict[str, StrEnum] = {
     **{f"_{letter.lower()}": UNKNOWN_OF[color] for color, letter in LETTER.items()},
 }
 
-_WORD = re.compile(r"[!@:?/→&]|[^\s,;、!@:?/→&()\"“”]+")
-_APOSTROPHES = str.maketrans("", "", "'\N{RIGHT SINGLE QUOTATION MARK}")
+_WORD = re.compile(r"[!@:?/→&=]|[^\s,;、!@:?/→&=()\"“”]+")
 
 
 def split(line: str) -> list[str]:
     """The words of a line, without its comment, commas and capitals."""
     code = unicodedata.normalize("NFKC", line).replace("\ufeff", "").replace("->", "→").partition("#")[0]
-    words = (
-        (w[0].lower().translate(_APOSTROPHES).rstrip("."), code[w.start() :]) for w in _WORD.finditer(code)
-    )
+    words = ((without_apostrophes(w[0].lower()).rstrip("."), code[w.start() :]) for w in _WORD.finditer(code))
     return [Word("to" if word == "→" else word, tail) for word, tail in words if word.strip("-.")]
 
 

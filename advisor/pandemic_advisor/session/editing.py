@@ -29,24 +29,29 @@ LOG_LINES = 12
 @command(
     Topic.MISTAKES,
     "undo u",
-    "",
+    "[N]",
     "u",
     "Take back the last line.",
     also="oops, whoops, back, go back, take back, take that back, take it back, scratch that, mistake, wrong",
-    fillers="that, it, last, move, line, entry",
+    fillers="that, it, last, move, moves, line, lines, entry, times",
     shared=True,
 )
 def undo(session: Session, cursor: Cursor) -> None:
+    count = cursor.number() if cursor.sees_number() else 2 if cursor.accept_plain("twice") else 1
     cursor.finish()
     game = session.game
-    if not session.done and not game.steps:
+    if not (session.notes or session.done or game.steps):
         raise IllegalError("There is nothing to undo.")
-    change = session.done.pop() if session.done else Change(game.undo(), game, summary(game.steps[-1:]))
-    session.undone.append(change)
-    session.become(change.before)
-    session.say(
-        Text.assemble(("Undone: ", "bold"), change.label), *_differences(game.position, session.game.position)
-    )
+    for _ in range(min(count, len(session.notes) + len(session.done) + len(game.steps))):
+        now = session.game
+        if session.notes:
+            session.say(Text.assemble(("Undone: ", "bold"), session.drop_note()))
+        elif session.done or now.steps:
+            change = session.done.pop() if session.done else Change(now.undo(), now, summary(now.steps[-1:]))
+            session.undone.append(change)
+            session.become(change.before)
+            session.say(Text.assemble(("Undone: ", "bold"), change.label))
+    session.say(*_differences(game.position, session.game.position))
 
 
 @command(Topic.MISTAKES, "redo", "", "redo", "Put back what was undone.", fillers="that, it", shared=True)

@@ -10,6 +10,7 @@ from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.grammar.vocabulary import split
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.echo import summary
+from pandemic_advisor.wording.how_to_play import how_to_play
 from pandemic_advisor.wording.names import name
 from pandemic_advisor.wording.styled import KEY, QUIET, Flow, Rows, Text, keyed
 from pandemic_advisor.wording.text import moves_words
@@ -59,15 +60,18 @@ def _reminder(command: Command) -> Text:
     "[TOPIC|COMMAND]",
     "help set",
     "This list, one topic, or one command.",
-    also="commands, what can I do, what can we do, what can I type, how does this work",
-    fillers="on, with, about",
+    also="commands, what can I do, what can we do, what can I type, how does this work, "
+    "options, actions, legal moves, where can I go",
+    fillers="on, with, about, me",
     shared=True,
 )
 def help_(session: Session, cursor: Cursor) -> None:
-    asked = cursor.accept(*Topic, "all", *COMMANDS)
+    asked = "!" if cursor.words[1:] == ["!"] else cursor.accept(*Topic, "all", *COMMANDS)
     if not asked and (plain := cursor.find_phrase(PHRASES)):
         asked = PHRASES[plain[0]][0].name
         cursor.move_to(plain[1])
+    if not asked and cursor.maybe(Role):
+        return session.say(*how_to_play(session.game.position))
     cursor.finish()
     if asked is None:
         session.say(keyed("Say what happened, as in `go to chicago and treat`, or in short: `chi t`."))

@@ -200,7 +200,7 @@ def save(session: Session, cursor: Cursor) -> None:
     fillers="game",
 )
 def quit_(session: Session, cursor: Cursor) -> None:
-    anyway = cursor.accept("!")
+    anyway = "!" in cursor.words
     cursor.finish()
     if session.unsaved and not anyway:
         session.save()

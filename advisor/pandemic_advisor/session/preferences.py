@@ -28,7 +28,7 @@ _LANGUAGES = {
     "rules",
     "How the game is won, and what the roles do.",
     also="house rules, show rules, how to play, how do I play, how do we play, how do I win, how do we win, "
-    "what are the rules, abilities",
+    "what are the rules, abilities, roles, events",
     shared=True,
 )
 def rules(session: Session, cursor: Cursor) -> None:

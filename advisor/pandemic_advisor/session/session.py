@@ -12,7 +12,7 @@ from pandemic_advisor.grammar import stage
 from pandemic_advisor.grammar.cards import HalfDrawnError
 from pandemic_advisor.grammar.plain_words import NO, YES
 from pandemic_advisor.grammar.reader import Reading, new_steps
-from pandemic_advisor.grammar.short_forms import ShortForms
+from pandemic_advisor.grammar.short_forms import shorter_form
 from pandemic_advisor.grammar.stage import Stage, stage_of
 from pandemic_advisor.grammar.suggestions import Offer, second_guess
 from pandemic_advisor.grammar.vocabulary import Told, Vocabulary, split
@@ -32,6 +32,7 @@ from pandemic_data.errors import (
 from pandemic_data.formats.log import Game
 from pandemic_data.formats.names import Names
 from pandemic_data.formats.notation import MAX_LINE
+from pandemic_data.model.happenings import TurnBegan
 from pandemic_data.model.position import Phase, Position
 from pandemic_data.rules import awaited
 from pandemic_search.advice import Budget
@@ -98,6 +99,7 @@ class Session:
         self.offers: list[Offer] = []
         self.done: list[Change] = []
         self.undone: list[Change] = []
+        self.notes: list[tuple[str, Told]] = []  # lines only noted since then, each with what held before it
         self.unsaved = False
         self.show_map: bool | None = None
         self.on_screen = background  # the full screen draws the table by itself
@@ -280,6 +282,12 @@ class Session:
         finally:
             self._dealing = dealing
 
+    def drop_note(self) -> str:
+        """Undo the latest line that was only noted, and give it."""
+        typed, self.vocabulary.told = self.notes.pop()
+        self._half_drawn = []
+        return typed
+
     def become(self, game: Game) -> None:
         self._set_game(game)
         self.save()
@@ -356,7 +364,8 @@ class Session:
         reading = Reading(words, self.game, self.vocabulary)
         command = reading.command()
         if command and command.run:
-            if self.reply.shared and not command.shared:
+            names_a_file = command.names_a_file and not reading.cursor.done
+            if self.reply.shared and (names_a_file or not command.shared):
                 raise IllegalError(f"`{command.name}` works only at the prompt.")
             self.reply.command = command.name
             command.run(self, reading.cursor)
@@ -372,9 +381,10 @@ class Session:
         reading, error = self._read([*half, *words])
         if error and half:
             reading, error = self._read(words)
-        if isinstance(error, HalfDrawnError) and (reading.current or "in" in words):
+        if isinstance(error, HalfDrawnError) and (reading.current or "epidemic" in words):
             self.mode.check(self.game, reading.game)
-            self._half_drawn = words
+            self._half_drawn = words[:-1] if words[-1] == "!" else words
+            self.notes.append((self._typed, self.vocabulary.told))
             self.say(Text(error.question))
         elif error:
             self._refuse(error)
@@ -387,21 +397,20 @@ class Session:
         elif words in (["!"], ["force"]):
             raise UnreadableError("There is nothing on that line to enter.")
         else:
-            noted, self.vocabulary.told = self.vocabulary.told != reading.cursor.told, reading.cursor.told
+            if noted := self.vocabulary.told != reading.cursor.told:
+                self.notes.append((self._typed, self.vocabulary.told))
+                self.vocabulary.told = reading.cursor.told
             self.say(keyed("Noted. " * noted + self.expectation()))
 
     def _teach(self, reading: Reading) -> None:
         """After a line in plain words, show the short form that gives the same game."""
-        short = ShortForms(self.vocabulary).line(reading.steps)
-        if self.reply.shared or self._typed != self.reply.typed or len(short) >= len(self._typed):
-            return
-        again = Reading(split(short), reading.start, self.vocabulary)
-        if not again.attempt() and again.game.position == reading.game.position:
-            # In front of the next turn's heading, if the line ended a turn.
-            at = len(self.reply.shown) - (
-                reading.game.position.turn_number != reading.start.position.turn_number
-            )
-            self.reply.shown.insert(at, Hanging("    ", Text.assemble(("in short: ", QUIET), (short, KEY))))
+        own_words = not self.reply.shared and self._typed == self.reply.typed
+        if own_words and (short := shorter_form(reading, self._typed)):
+            ends_a_turn = any(isinstance(each, TurnBegan) for each in reading.steps[-1].happenings)
+            hint = Hanging("    ", Text.assemble(("in short: ", QUIET), (short, KEY)))
+            self.reply.shown.insert(
+                len(self.reply.shown) - ends_a_turn, hint
+            )  # before the next one's heading
 
     def _answer(self, question: Callable[[], T], then: Callable[[T], None]) -> Callable[[], None]:
         try:
@@ -417,7 +426,7 @@ class Session:
     def _set_game(self, game: Game) -> None:
         names = self.vocabulary.names
         self.game = game if game.names is names else game.with_names(names)
-        self.offers, self.last_refused, self._half_drawn = [], [], []
+        self.offers, self.notes, self.last_refused, self._half_drawn = [], [], [], []
         self.revision += 1
         self.questions.stop()
         self._watch()

@@ -47,6 +47,15 @@ NEXT_DOOR = ("set hand med atl mos",)
             ["airlift scientist ho-chi-minh-city"],
         ),
         ((), "done", ["pass"]),
+        ((), "I want to go to Chicago!", ["drive chicago"]),
+        ((), "use the moscow card to fly to moscow", ["direct moscow"]),
+        (("set hand med atl lim",), "discard atlanta to fly to lima", ["charter lima"]),
+        ((), "get bogota from the researcher", ["take researcher bogota"]),
+        (("p", "Epidemic!"), "paris", ["draw epidemic paris"]),
+        (("p", "drew paris", "oops", "drew lima"), "milan", ["draw lima milan"]),
+        (("p", "par e"), "it's Taipei", ["epidemic taipei"]),
+        (INFECT, "bogota and kolkata infected", ["infect bogota kolkata"]),
+        ((), "the medic is Bob", ["name medic Bob"]),
         ((), "end turn", ["pass"]),
         (("chi atl chi atl",), "I'm done!", []),
         ((), "fly to moscow", ["direct moscow"]),
@@ -99,6 +108,11 @@ def test_a_sentence_and_its_entries(prompt, before, line, entries):
         ((), "go to montreal", "more than one way"),
         ((), "go to moscow", "Fly to Moscow"),
         ((), "fly to lima with the moscow card", "takes the Lima or the Atlanta card"),
+        ((), "use moscow to go to chicago", "does not spend the Moscow card"),
+        ((), "outbreak in cairo", "worked out for you"),
+        ((), "medic is tired", "does not fit"),
+        (("p", "par e"), "drew taipei", "Epidemic in Taipei"),
+        ((*INFECT, "bog kol"), "4 epidemics", "has begun"),
         ((), "new game", "set up a new one"),
         ((), "cairo has 2 cubes", "Set Cairo to 2"),
         (INFECT, "drew bogota and kolkata", "Infect Bogota"),
@@ -113,7 +127,10 @@ def test_a_sentence_that_does_not_fit_says_why(prompt, before, line, reason):
 @pytest.mark.parametrize(
     ("line", "command"),
     [
-        *[(line, "undo") for line in ("oops", "back", "Oops!", "take that back", "undo the last move")],
+        *[
+            (line, "undo")
+            for line in ("oops", "back", "Oops!", "take that back", "undo the last move", "undo 2")
+        ],
         *[(line, "show") for line in ("show hands", "status", "whose turn is it?")],
         ("discards", "deck"),
         ("hint", "hint"),
@@ -129,7 +146,8 @@ def test_words_for_any_time(prompt, line, command):
 
 
 @pytest.mark.parametrize(
-    "line", ["me", "go", "over", "dance to chicago", "hello", "mark", "what", "tor", "player ops kin kha"]
+    "line",
+    ["me", "go", "over", "dance to chicago", "hello", "mark", "what", "score", "tor", "player ops kin kha"],
 )
 def test_no_suggestion_is_better_than_a_far_one(prompt, line):
     table = prompt()

@@ -104,6 +104,16 @@ def test_a_player_named_like_a_city_takes_no_move_away(prompt):
     assert table.added("airlift mia to tokyo") == ["airlift medic tokyo"]
 
 
+def test_what_was_only_noted_is_undone_before_the_log_is(prompt):
+    table = prompt(
+        "epidemics: 5", "Bob: medic", "Ann = scientist", "oops", "bob's hand is paris and milan", log=""
+    )
+    assert entries(table) == ["new 5", "player medic paris milan", "name medic Bob"]
+    assert "Player 2 of 4" in table.session.expectation()
+    table.enter("undo 9")
+    assert entries(table) == []
+
+
 def test_the_rules_name_the_roles_and_the_house_rules(prompt):
     shown = prompt("7", *HANDS_OF_TWO, CUBES, log="").enter("rules")
     assert "curing all four colours" in shown

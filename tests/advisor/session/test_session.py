@@ -136,7 +136,7 @@ def test_every_prefix_of_a_log_is_advised_on_or_says_what_is_awaited(prompt, who
         table = prompt(log=game.text)
         shown = table.send("?")
         if rules.has_choice(game.decision):
-            table.enter("1")
+            table.enter("played 1")
 
         else:
             assert str(rules.awaited(game.decision)).replace("`", "") in shown, game.text
