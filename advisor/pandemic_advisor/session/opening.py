@@ -2,6 +2,7 @@
 
 from pandemic_advisor.session import (  # noqa: F401
     advising,
+    catching_up,
     editing,
     help,
     library,
@@ -29,5 +30,6 @@ def open_session(
 ) -> Session:
     """With `background`, the search thinks between lines once the session is started."""
     session = Session(game, file, names, budget, load_settings(), background=background)
+    session.answering = catching_up.answer
     session.mode = practice.DealingMode()
     return session
