@@ -28,6 +28,13 @@ def _tracked(items: Iterable[T], total: int, label: str) -> Iterable[T]:
     return track(items, label, total, transient=True, console=Console(stderr=True), refresh_per_second=1)
 
 
+def show(lines: Iterable[str]) -> None:
+    """Prints each line as soon as it is measured."""
+    with Console(stderr=True).status("Measuring", refresh_per_second=1):
+        for line in lines:
+            CONSOLE.print(line)
+
+
 def _rate(estimate: figures.Estimate) -> str:
     return f"{100 * estimate.value:.1f} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
 

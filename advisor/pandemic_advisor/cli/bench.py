@@ -27,6 +27,9 @@ class Part(StrEnum):
     REVIEW = "review"
     ADVICE = "advice"
     SHARING = "sharing"
+    CATCH_UP = "catch-up"
+    DEADLINES = "deadlines"
+    TUNING = "tuning"
 
 
 class Rival(StrEnum):
@@ -53,8 +56,9 @@ def bench(
     weights: Weights = None,
 ) -> None:
     """Measure win rates and speed. Turns take 0.02 s unless a budget is given."""
-    from pandemic_advisor.bench import reports
+    from pandemic_advisor.bench import catch_up, reports
     from pandemic_search import engine
+    from pandemic_search.bench import deadlines, tuning
     from pandemic_search.bench.games import deals
 
     with reports.CONSOLE.status("Loading the search"):
@@ -85,6 +89,12 @@ def bench(
             reports.advice(dealt, Budget(seconds, nodes, depth, level=ORDINARY))
         case Part.SHARING:
             reports.sharing(reports.logs(games or 20, seed))
+        case Part.CATCH_UP:
+            reports.show(catch_up.report(reports.logs(games or 20, seed)))
+        case Part.DEADLINES:
+            reports.show(deadlines.report(games or 200, seed))
+        case Part.TUNING:
+            reports.show(tuning.report(games or 100, seed))
 
 
 def _rival(kind: Rival, budget: Budget) -> Budget:
