@@ -1,8 +1,8 @@
 """Plays seeded deals with the advice followed, and measures what a table would have read."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from math import sqrt
 
@@ -18,6 +18,7 @@ from pandemic_search.bench.games import Deal
 from pandemic_search.coaching.continuation import Act, Goal
 from pandemic_search.coaching.lines import deed_of, same_idea
 from pandemic_search.dealer import Dealer
+from pandemic_search.levels import ORDINARY
 
 
 @dataclass
@@ -60,6 +61,13 @@ def play(deal: Deal, budget: Budget, heard: Callable[[Answer], None] = lambda _:
     return game
 
 
+def measure(deals: Iterable[Deal], budget: Budget) -> Iterator[str]:
+    """The lines of the benchmark, at `ordinary` unless the budget has a level."""
+    budget = replace(budget, level=budget.level or ORDINARY)
+    protocol.get_ready(budget)
+    return report([play(deal, budget) for deal in deals])
+
+
 def tally(game: AdvisedGame) -> dict[str, list[bool]]:
     """Each figure's cases in one game."""
     deeds = game.deeds()
@@ -79,13 +87,21 @@ def tally(game: AdvisedGame) -> dict[str, list[bool]]:
         "Turns with several plans that all round to one figure (bar: under 30%)": [
             len({percent(row.chance) for row in answer.rows}) == 1 for answer in several
         ],
+        "The same, counting the plans left out when the game is all but won": [
+            len({percent(row.chance) for row in answer.rows}) == 1
+            for answer in turns
+            if len(answer.rows) > 1 or answer.others_as_good
+        ],
         "Expected cures and hand-overs that came true in time (bar: 75%)": came_true,
         "Cures and hand-overs of the coming round that were foretold (bar: 33%)": foretold,
         "Lists on which two plans have the same reason (bar: none)": [
             len({row.reason for row in answer.rows}) < len(answer.rows) for answer in game.answers
         ],
         "Lists on which two plans are one idea (bar: none)": [
-            any(same_idea(answer.position, a.plan.moves, b.plan.moves) for a, b in combinations(answer.rows, 2))
+            any(
+                same_idea(answer.position, a.plan.moves, b.plan.moves)
+                for a, b in combinations(answer.rows, 2)
+            )
             for answer in game.answers
         ],
         "Turns with a plan too close to call": [any(row.too_close for row in a.rows[1:]) for a in several],
@@ -100,7 +116,9 @@ def report(games: Sequence[AdvisedGame]) -> Iterator[str]:
         hits, total = map(sum, zip(*counts, strict=True))
         share = hits / max(total, 1)
         # The turns of one game are alike, so the margin comes from the scatter between games.
-        scatter = sum((some - share * many) ** 2 for some, many in counts) * len(games) / max(len(games) - 1, 1)
+        scatter = (
+            sum((some - share * many) ** 2 for some, many in counts) * len(games) / max(len(games) - 1, 1)
+        )
         yield f"{label}: {100 * share:.1f}% ±{196 * sqrt(scatter) / max(total, 1):.1f} ({hits} of {total})"
     seconds = sorted(second for game in games for second in game.seconds)
     yield (

@@ -10,10 +10,11 @@ import typer
 from pandemic_advisor import api
 from pandemic_advisor.cli.options import Depth, File, Json, Level, NamesFile, Nodes, Seconds, Seed, Threads
 from pandemic_advisor.json_output.route import route_json
+from pandemic_advisor.session.settings import load_settings, table_names
 from pandemic_data import rules
 from pandemic_data.formats import files, jsonio
 from pandemic_data.formats.log import Game
-from pandemic_data.formats.names import STANDARD, Names
+from pandemic_data.formats.names import Names
 from pandemic_data.model.position import Position
 from pandemic_search.advice import Budget
 
@@ -63,7 +64,6 @@ def advise(
 ) -> None:
     """Rank the plans for the choice at hand."""
     from pandemic_advisor.json_output.advice import advice_json
-    from pandemic_advisor.session.settings import load_settings
 
     now = files.decision_of(_open(file, names)[0])
     if level is None and not as_json:
@@ -117,7 +117,7 @@ def meet(
 
 
 def _open(file: Path, names_file: Path | None) -> tuple[Game | Position, Names]:
-    names = files.load_names(names_file) if names_file else STANDARD
+    names = table_names(names_file)
     return files.load(file, names), names
 
 

@@ -102,8 +102,9 @@ class Adviser:
             found = shortlist(
                 position, advice, budget, promised=promised, shown=plans.first, stop=self.interrupt
             )
-            route = self._route_after(position, found.plans[0].moves, ROUTE_SECONDS)
-            then = _after_shuffle(found.options[0].facts.after) if position.phase is Phase.EPIDEMIC else None
+            best = found.options[0]
+            route = self._route_after(position, best.moves, ROUTE_SECONDS) if best.play.expects else None
+            then = _after_shuffle(best.facts.after) if position.phase is Phase.EPIDEMIC else None
             after_shuffle = then and self._search.compare(then, [], brief=True).plans[0]
             self._search.heed_interrupt()
             answer = replace(
@@ -114,8 +115,10 @@ class Adviser:
         return answer
 
     def consult(self, position: Position) -> Answer:
-        """The same, with the odds of a short winning route, which programs are given too."""
+        """The same, with what only programs are given: always the route, and its odds if it soon wins."""
         answer = self.advise(position)
+        if not answer.route:
+            answer = replace(answer, route=self._route_after(position, answer.best.plan.moves, ROUTE_SECONDS))
         if answer.route and len(answer.route.turns) <= LATE_TURNS:
             return replace(answer, followed=self._follow(position, answer.route))
         return answer
@@ -178,7 +181,8 @@ class Adviser:
         """Once plans are shown, the route for all colours starts with the best of them."""
         route, followed = self.find_route(position, color, collector)
         parts = [route_view(route, position)]
-        if color is None and (answer := self.shown(position)) and answer.route:
+        answer = self.shown(position) if color is None else None
+        if answer and route.turns and route.turns[0].moves == answer.best.plan.moves:
             parts.insert(0, Text("Starting with plan 1:", BOLD))
         if followed:
             parts.append(Text(followed_words(followed)))
@@ -190,7 +194,7 @@ class Adviser:
         """The route, and its risk if it wins the game."""
         answer = self.shown(position) if color is None else None
         route = answer.route if answer else None
-        if answer and route and route.timed_out:
+        if answer and (route is None or route.timed_out):
             route = self._route_after(position, answer.best.plan.moves, FULL_ROUTE_SECONDS)
         route = route or plan_route(position, color=color, collector=collector, seconds=self._route_seconds)
         return route, self._follow(position, route)
@@ -236,7 +240,7 @@ class Adviser:
             lines = [first.plan.moves, second.plan.moves]
             ends = options(position, lines, budget, to_the_end=True, stop=self.interrupt)
         self._search.heed_interrupt()
-        return why.side_by_side(position, first, second, [end.play for end in ends], self.level)
+        return why.side_by_side(position, first, second, ends, self.level)
 
     def _route_after(self, position: Position, moves: Line, seconds: float) -> Route | None:
         """The route that starts with these moves. None outside the actions, or if they end the game."""

@@ -18,12 +18,19 @@ from pandemic_data.rules import awaited
 from pandemic_search.coaching.shortlist import SHOWN_PLANS
 from pandemic_search.levels import ORDINARY, parse_level
 
-_ASKING = "what-should-i-do-this-turn what-should-we-do-this-turn what-should-i-do what-should-we-do what-now"
 
-
-@command(Topic.ADVICE, f"advise ? advice {_ASKING}", "", "?", "The best plans, with their odds.", shared=True)
+@command(
+    Topic.ADVICE,
+    "advise ? advice plans",
+    "",
+    "?",
+    "The best plans, with their odds.",
+    also="what should I do, what should we do, what do I do, what do we do, what now, what next, suggest,"
+    " best move, help me, any ideas",
+    fillers="this turn, now, next, here",
+    shared=True,
+)
 def advise(session: Session, cursor: Cursor) -> None:
-    cursor.accept("now")
     while cursor.accept("?"):
         pass
     cursor.finish()
@@ -41,7 +48,7 @@ def _ask_for_plans(session: Session) -> None:
     "",
     "hint",
     "A hint. Again, and the plans.",
-    also="hints, give me a hint",
+    also="hints, give me a hint, any hint",
     shared=True,
 )
 def hint(session: Session, cursor: Cursor) -> None:
@@ -53,8 +60,20 @@ def hint(session: Session, cursor: Cursor) -> None:
     )
 
 
-@command(Topic.ADVICE, "played plan", "N", "1", "We played plan 1, as it was shown.", shared=True)
+@command(
+    Topic.ADVICE,
+    "played plan",
+    "N",
+    "1",
+    "We played plan 1, as it was shown.",
+    also="play, we played, do, option, take plan, follow plan",
+    fillers="plan, number, option",
+    shared=True,
+)
 def played(session: Session, cursor: Cursor) -> None:
+    if cursor.done and cursor.verb == "plan":
+        _ask_for_plans(session)
+        return
     number = cursor.number("a plan's number")
     cursor.finish()
     position, game = session.in_play(), session.game
@@ -67,7 +86,15 @@ def played(session: Session, cursor: Cursor) -> None:
         session.advance(game)
 
 
-@command(Topic.ADVICE, "why", "[N [N]]", "why 1 2", "A plan explained, or two side by side.", shared=True)
+@command(
+    Topic.ADVICE,
+    "why",
+    "[N [N]]",
+    "why 1 2",
+    "A plan explained, or two side by side.",
+    also="explain, compare",
+    shared=True,
+)
 def why(session: Session, cursor: Cursor) -> None:
     numbers: list[int] = []
     while not cursor.done:
@@ -79,7 +106,15 @@ def why(session: Session, cursor: Cursor) -> None:
     session.ask(lambda: session.adviser.why(position, numbers, history), searches=True)
 
 
-@command(Topic.ADVICE, "try", "MOVES", "try chi t p", "Score your own idea against the best.", shared=True)
+@command(
+    Topic.ADVICE,
+    "try",
+    "MOVES",
+    "try chi t p",
+    "Score your own idea against the best.",
+    also="what if, what about, how about",
+    shared=True,
+)
 def try_(session: Session, cursor: Cursor) -> None:
     position = session.in_play()
     if cursor.done:
@@ -94,7 +129,15 @@ def try_(session: Session, cursor: Cursor) -> None:
     session.ask(lambda: session.adviser.attempt(position, moves), searches=True)
 
 
-@command(Topic.ADVICE, "threat", "", "threat", "A hint: what is most dangerous.", shared=True)
+@command(
+    Topic.ADVICE,
+    "threat",
+    "",
+    "threat",
+    "A hint: what is most dangerous.",
+    also="danger, what is the danger",
+    shared=True,
+)
 def threat(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     position = session.in_play()

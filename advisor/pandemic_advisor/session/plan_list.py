@@ -82,6 +82,7 @@ class PlanList:
             next_steps.next_steps(best, route, promises),
             next_steps.changes(best, promises),
             renumbered,
+            listed.others_as_good,
         )
         return self.shown
 

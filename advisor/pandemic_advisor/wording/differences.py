@@ -3,7 +3,7 @@
 from pandemic_advisor.wording.names import name, who
 from pandemic_advisor.wording.text import counted, percent
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import COLOR_OF, City, Color, Event
+from pandemic_data.model.board import City, Color, Event
 from pandemic_data.model.position import Position, Result
 from pandemic_search.coaching.comparison import Difference, Kind
 from pandemic_search.coaching.continuation import Act, Expectation
@@ -81,7 +81,7 @@ def gain_words(d: Difference, position: Position) -> str:
         case Kind.RISK:
             return "makes an outbreak this turn less likely"
         case Kind.OUTBREAKS:
-            return "means fewer outbreaks in the coming round"
+            return "leads to fewer outbreaks in the coming round"
         case Kind.ERADICATION:
             return f"eradicates {what}"
         case Kind.TREAT if d.ours:
@@ -97,7 +97,9 @@ def gain_words(d: Difference, position: Position) -> str:
         case Kind.EVENT:
             return f"saves {what}"
         case Kind.CARD if d.hand:
-            return f"keeps {what} for the {name(d.hand.color, position)} cure"
+            return f"keeps {what}{_card_use(d.hand, d.player, position)}"
+        case Kind.CARD if not what:
+            return f"keeps {int(d.ours)} more cards in hand"
         case Kind.CARD if isinstance(d.what, Color):
             return f"spends only a spare {what} card"
         case Kind.CARD:
@@ -107,9 +109,19 @@ def gain_words(d: Difference, position: Position) -> str:
                 f" ({int(d.theirs)} cubes)" if d.theirs else ""
             )
             if d.player == position.turn:
-                return f"{'stays' if d.stays else 'ends'} {place}"
+                return f"ends {place}"
             return f"{'keeps' if d.stays else 'puts'} {who(position, d.player)} {place}"
     return _trick_words(d, what, position)
+
+
+def _card_use(hand: Collection, holder: int | None, position: Position) -> str:
+    """What a card is good for, to follow its name. `hand` is its holder's, or else the best of its colour."""
+    color, collector = name(hand.color, position), who(position, hand.player)
+    if hand.held < 2:
+        return f" for the {color} cure"
+    if hand.player == holder:
+        return f" (one of {hand.held} {color} cards held)"
+    return f" ({collector} is collecting {color})"
 
 
 def _trick_words(d: Difference, what: str, position: Position) -> str:
@@ -138,9 +150,7 @@ def cost_words(d: Difference, position: Position) -> str | None:
         case Kind.POSSIBLE:
             return f"makes the {what} cure impossible"
         case Kind.CURE if d.later:
-            return (
-                f"{what} then waits until {when(d.later, position).removeprefix('on ').removeprefix('by ')}"
-            )
+            return f"puts {what} off until turn {position.turn_number + d.later.within}"
         case Kind.CURE:
             return f"puts off the {what} cure"
         case Kind.HANDOVER if d.expected and not d.theirs:
@@ -154,7 +164,7 @@ def cost_words(d: Difference, position: Position) -> str | None:
         case Kind.RISK:
             return "makes an outbreak this turn more likely"
         case Kind.OUTBREAKS:
-            return "means more outbreaks in the coming round"
+            return "leads to more outbreaks in the coming round"
         case Kind.ERADICATION:
             return f"does not eradicate {what}"
         case Kind.TREAT:
@@ -167,13 +177,16 @@ def cost_words(d: Difference, position: Position) -> str | None:
             return "builds no station"
         case Kind.EVENT:
             return f"uses up {what}"
-        case Kind.CARD if d.hand and isinstance(d.what, City):
-            return f"spends {what} with {name(COLOR_OF[d.what], position)} still to cure"
+        case Kind.CARD if d.hand and d.hand.held > 1:
+            return f"spends {what}{_card_use(d.hand, d.player, position)}"
+        case Kind.CARD if d.hand:
+            return f"spends {what} with {name(d.hand.color, position)} still to cure"
+        case Kind.CARD if not what:
+            return f"spends {int(d.ours)} more cards"
         case Kind.CARD if isinstance(d.what, City):
             return f"spends {what}"
         case Kind.PLACE if d.theirs and d.player is not None:
-            whom = "ends" if d.player == position.turn else f"leaves {who(position, d.player)}"
-            return f"{whom} further from {what} ({int(d.theirs)} cubes)"
+            return f"leaves {who(position, d.player)} further from {what} ({int(d.theirs)} cubes)"
         case Kind.TRICK if isinstance(d.what, City):
             return f"lets {what} come up sooner"
         case Kind.TRICK if isinstance(d.move, m.ResilientPopulation):

@@ -12,11 +12,12 @@ from pandemic_data.errors import NoAnswerError
 from pandemic_data.model.board import COLORS, MAX_CUBES, MAX_OUTBREAKS, NEIGHBORS, City
 from pandemic_data.model.position import Phase, Position
 from pandemic_search import explain
+from pandemic_search.coaching.comparison import SHORT_SUPPLY
 from pandemic_search.routes import cure_odds
 from pandemic_search.routes.travel import roads
 
-LOW_SUPPLY = 7  # one epidemic and its outbreak can take as many
 LIKELY, WORRYING = 0.5, 0.05
+WORTH_A_WARNING = 0.01
 FEW_OUTBREAKS = 3
 FEW_DRAWS = 5
 
@@ -48,7 +49,7 @@ def _bullets(position: Position, lines: Callable[[Position], Iterator[str]]) -> 
 def _threats(position: Position) -> Iterator[str]:
     risk = explain.risk_of(position)
     about = "" if risk.exact else "about "
-    if risk.loss:
+    if risk.loss >= WORTH_A_WARNING:
         yield f"The game may be lost before the next turn: {about}{percent(risk.loss)}."
     if risk.epidemic >= LIKELY and position.phase is Phase.ACTIONS:
         yield f"The chance of an epidemic in this draw is {percent(risk.epidemic)}."
@@ -67,7 +68,7 @@ def _threats(position: Position) -> Iterator[str]:
     if waiting:
         yield f"At 3 cubes and back on top after the next epidemic: {_cities(position, waiting)}."
     for color in COLORS:
-        if position.supply(color) <= LOW_SUPPLY:
+        if position.supply(color) <= SHORT_SUPPLY:
             yield f"The supply is down to {counted(position.supply(color), f'{name(color, position)} cube')}."
     if (left := MAX_OUTBREAKS - position.outbreaks) <= FEW_OUTBREAKS:
         yield f"{counted(left, 'more outbreak')} would lose the game."

@@ -24,8 +24,20 @@ from pandemic_search.coaching.lines import achieves
 from pandemic_search.coaching.shortlist import Shortlist
 
 LONGEST = 120  # two lines beside the figures on an 80-column screen
-_CUBES_LEFT = re.compile(r"leaves \d cubes? in .*")
+_SHARED_WORDS = [
+    re.compile(f"(?P<verb>{verb}) (?P<what>{what})(?P<end>{end})")
+    for verb, what, end in (
+        ("clears", r".*\)", ""),
+        ("takes", r".* to \d", ""),
+        ("saves", ".*", ""),
+        ("shields", ".*", ""),
+        ("leaves", ".*", " unshielded"),
+        ("leaves", r"\d cubes? in (?!.*card).*", ""),
+        ("keeps", ".*", " for a flight"),
+    )
+]
 _TOO_RISKY_TO_WAIT = 0.2
+_TOLD_LAST = (Kind.OUTBREAKS, Kind.ENDING, Kind.PLACE)  # these follow from what the line does
 _A_PURPOSE = 2.5
 _WORTH_ADMITTING = 5.0  # the least weight of a cost that the best plan's reason owns up to
 
@@ -74,17 +86,22 @@ def _for_the_best(
         return Reason(reason.words, lead.promises + reason.promises)
     if not rivals:
         return _alone(position, best)
-    gains = _over_all(best, rivals)
-    if len([gain for gain in telling(gains) if gain.weight >= SLIGHT]) < 2 and not costs:
+    gains = _over_all(best, rivals) or _purposes(position, best)
+    costs = [cost for cost in costs if not any(_implies(gain, cost) for gain in gains[:2])]
+    if gains and not costs and len([gain for gain in telling(gains) if gain.weight >= SLIGHT]) < 2:
         # With so little between the two, it helps to hear what both are for.
-        topics = {gain.what for gain in gains}
         shared = {purpose.topic for purpose in _purposes(position, rivals[0])}
-        for purpose in _purposes(position, best):
-            needed = gains and (gains[0].weight < 2 * SLIGHT or purpose.kind is Kind.CURE)
-            if needed and purpose.topic in shared and purpose.what not in topics:
-                lead_in = f"Like plan 2, it {gain_words(purpose, position)}; it also "
-                reason = _reason(position, gains[:1], [], lead_in)
-                return reason if len(reason.words) <= LONGEST else _reason(position, gains, [])
+        for purpose in sorted(_purposes(position, best), key=lambda purpose: purpose.kind is not Kind.CURE):
+            needed = gains[0].weight < 2 * SLIGHT or purpose.kind is Kind.CURE
+            lead_in = f"{gain_words(purpose, position)}, as plan 2 does, and "
+            reason = _reason(position, gains[:1], [], lead_in)
+            if (
+                needed
+                and purpose.topic in shared
+                and purpose.what != gains[0].what
+                and len(reason.words) <= LONGEST
+            ):
+                return reason
     return _reason(position, gains, costs)
 
 
@@ -126,19 +143,21 @@ def _implies(first: Difference, second: Difference) -> bool:
         return True
     if kinds <= {Kind.RISK, Kind.TREAT, Kind.SHIELD, Kind.PLACE} or kinds <= {Kind.CURE, Kind.HANDOVER}:
         return first.what == second.what
+    if kinds == {Kind.CARD} and None in (first.what, second.what):
+        return True
     if second.kind is Kind.CARD and isinstance(second.what, City):
         return first.kind in (Kind.CURE, Kind.POSSIBLE, Kind.HANDOVER) and first.what is COLOR_OF[second.what]
     return first.topic == second.topic
 
 
 def _over_all(option: Option, rivals: Sequence[Option]) -> list[Difference]:
-    """Its gains over the first rival, with those that no rival shares in front. Other gains come last."""
+    """Its gains over the first rival, with those that no rival shares in front."""
     if not rivals:
         return []
     first, *others = (advantages(option, rival) for rival in rivals)
     own = [gain for gain in first if all(gain.topic in {d.topic for d in gains} for gains in others)]
     ranked = sorted(first, key=lambda gain: -gain.weight * (1.5 if gain in own else 1))
-    return ranked or [gain for gains in others for gain in gains]
+    return ranked
 
 
 def _passed_over(position: Position, option: Option, obvious: Iterable[Goal]) -> Goal | None:
@@ -153,8 +172,10 @@ def _reason(
     position: Position, gains: Sequence[Difference], costs: Sequence[Difference], lead: str = ""
 ) -> Reason:
     gains = [gain for i, gain in enumerate(telling(gains)) if not i or gain.weight >= SLIGHT][:2]
-    gains.sort(key=lambda gain: gain.kind is Kind.PLACE)  # where a pawn ends is told last
+    gains.sort(key=lambda gain: gain.kind in _TOLD_LAST)
     costs = [cost for cost in telling(costs) if cost_words(cost, position)]
+    if costs and len(gains) > 1 and gains[1].kind is Kind.PLACE and gains[1].what == costs[0].what:
+        del gains[1]
     if gains and gains[0].kind is Kind.PLACE:
         costs.sort(key=lambda cost: cost.kind is Kind.PLACE)
     costs = [cost for i, cost in enumerate(costs) if not i or cost.weight >= 2 * SLIGHT][:2]
@@ -182,11 +203,13 @@ def _choices(
 
 def _both(parts: Sequence[str]) -> str:
     """Joins two verb phrases, and says a shared verb once: "clears Lima and Cairo"."""
-    if len(parts) == 2:
-        (verb, _), (other, rest) = (part.split(" ", 1) for part in parts)
-        alike = verb in ("clears", "takes", "saves", "shields") or all(map(_CUBES_LEFT.fullmatch, parts))
-        if verb == other and alike and "card" not in parts[0]:
-            return f"{parts[0]} and {rest}"
+    for pattern in _SHARED_WORDS:
+        if (
+            len(parts) == 2
+            and (first := pattern.fullmatch(parts[0]))
+            and (second := pattern.fullmatch(parts[1]))
+        ):
+            return f"{first['verb']} {first['what']} and {second['what']}{second['end']}"
     return " and ".join(parts)
 
 

@@ -19,6 +19,7 @@ from pandemic_search.coaching.shortlist import within_margin
 
 _USUAL = 0.5  # the share of sampled games in which a deed must come to be among a turn's likely ones
 _MOST_POINTS = 3
+_FEW_LOSSES = 2
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,9 @@ def explained(
 
 
 def side_by_side(
-    position: Position, first: Row, second: Row, endings: Sequence[Continuation], level: int | None
+    position: Position, first: Row, second: Row, endings: Sequence[Option], level: int | None
 ) -> Shown:
-    """`endings` has each line's play to the end of the game."""
+    """`endings` has each line played to the end of the game."""
     pair = first, second
     turns = zip(*(_next_turns(line.option.play, position, 2) for line in pair), strict=True)
     rows = [
@@ -60,8 +61,11 @@ def side_by_side(
             _gains(first.option, second.option, position),
             _gains(second.option, first.option, position),
         ),
-        *(("" if i else "Then", *(t or "-" for t in both)) for i, both in enumerate(filter(any, turns))),
-        ("Losses", *map(_losses, endings)),
+        *(
+            ("" if i else "Then", *(t or "Depends on the cards" for t in both))
+            for i, both in enumerate(filter(any, turns))
+        ),
+        ("Loses", _losses(*endings), _losses(*reversed(endings))),
     ]
     titles = (Text(f"{line.number} {line.words}", BOLD) for line in pair)
     return Group(
@@ -142,7 +146,12 @@ def _deed(deed: Deed, position: Position) -> str:
     return f"{ {Act.CURE: 'cures', Act.BUILD: 'builds in', Act.TREAT: 'treats'}[deed.act] } {what}"
 
 
-def _losses(play: Continuation) -> str:
-    lost = Counter(sample.result for sample in play.samples if sample.result in LOSSES)
-    ways = ", ".join(f"{count} to {LOSSES[result]}" for result, count in lost.most_common() if result)
-    return f"Of {len(play.samples)} games, {ways}" if lost else f"None in {len(play.samples)} games"
+def _losses(end: Option, other: Option) -> str:
+    """A few dozen games show the usual cause. They show how often only where the gap is plain."""
+    lost = Counter(sample.result for sample in end.play.samples if sample.result in LOSSES)
+    ways = [LOSSES[result] for result, count in lost.most_common(2) if result and count >= _FEW_LOSSES]
+    if not ways:
+        return "Too seldom to tell how"
+    words = "Mostly to " + ", sometimes to ".join(ways)
+    worse = any(difference.kind is Kind.ENDING for difference in advantages(other, end))
+    return words + "; clearly more often than the other" * worse

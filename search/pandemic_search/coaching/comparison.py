@@ -174,7 +174,9 @@ def _handovers(a: Option, b: Option) -> Iterator[Difference]:
             hand.held > collection(b.facts.after, hand.color, hand.player).held
             and hand.color not in b.facts.cured
         ):
-            yield Difference(Kind.HANDOVER, 7.5 - hand.missing, hand.color, hand=hand)
+            yield Difference(
+                Kind.HANDOVER, min(7.5 - hand.missing, 1.5 * hand.held - 1), hand.color, hand=hand
+            )
     for expected in a.play.expects:
         deed = expected.deed
         useful = deed.act is Act.HANDOVER and deed.color not in a.facts.after.cured | b.facts.after.cured
@@ -217,6 +219,8 @@ def _cubes(a: Option, b: Option) -> Iterator[Difference]:
             weight = (0.7 + 0.5 * left + 0.4 * (left - cubes.after) + 1.5 * (left == MAX_CUBES)) * (
                 0.8 + flip / 2
             )
+            if cubes.city in theirs.shielded(cubes.color):
+                weight, flip = weight / 3, 0
             due = flip >= DUE and not theirs_due and left > 1 and cubes.color is COLOR_OF[cubes.city]
             yield Difference(Kind.TREAT, weight, cubes.city, cubes.after, left, cubes.before, due)
     for color in COLORS:
@@ -269,7 +273,14 @@ def _cards(a: Option, b: Option) -> Iterator[Difference]:
             hand, best = collection(after, color, holder), collection(after, color)
             if hand.held > collection(b.facts.after, color, holder).held:
                 weight = 2 + hand.held if hand.missing == best.missing else 1.5 + best.held / 4
-                yield Difference(Kind.CARD, stakes + weight, card, player=holder, hand=best)
+                yield Difference(
+                    Kind.CARD, stakes + weight, card, player=holder, hand=hand if hand.held > 1 else best
+                )
+    more = sum(isinstance(card, City) for card in b.facts.spent) - sum(
+        isinstance(c, City) for c in a.facts.spent
+    )
+    if more > 1:
+        yield Difference(Kind.CARD, stakes + 2.5 * more + 1, None, more)
     dead = [card for card in a.facts.spent if isinstance(card, City) and color_of(card) in after.cured]
     if (
         dead

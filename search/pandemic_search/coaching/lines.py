@@ -10,12 +10,13 @@ from pandemic_data.model import moves as m
 from pandemic_data.model.board import COLOR_OF, COLORS, MAX_CUBES, MAX_STATIONS, City, Color, Role, color_of
 from pandemic_data.model.position import Phase, Position, Result, cure_size
 from pandemic_search.coaching.continuation import Act, Deed, Goal
-from pandemic_search.routes.cure_odds import cards_of
+from pandemic_search.routes.cure_odds import cards_of, held, missing
 from pandemic_search.routes.travel import roads
 
 Line = tuple[m.Move, ...]
 
 NEAR = 2  # pawns that end within so many moves of each other have gone to the same part of the board
+_NEARLY_A_CURE = 2  # cards missing
 
 
 def deed_of(move: m.Move, player: int, city: City) -> Deed | None:
@@ -45,6 +46,7 @@ class Idea:
     deeds: tuple[Deed, ...]
     treated: frozenset[City]  # by an action, or by the Medic's presence
     gist: frozenset[object]  # cures, hand-overs, events, and the kinds of card discarded
+    progress: frozenset[Color]  # cured, or brought near a cure by a hand-over
 
     @property
     def goals(self) -> set[Goal]:
@@ -60,6 +62,7 @@ class Idea:
 def idea_of(position: Position, moves: Line) -> Idea:
     after, deeds = position, []
     gist: set[object] = set()
+    progress: set[Color] = set()
     for move in moves:
         after = rules.apply(after, move)
         if deed := deed_of(move, position.turn, after.current.city):
@@ -73,12 +76,16 @@ def idea_of(position: Position, moves: Line) -> Idea:
                 gist.add(move)
             case m.PlayEvent():
                 gist.add(move.event)
-            case m.ShareKnowledge() if deed:
-                gist.add((deed.color, deed.taker))
+            case m.ShareKnowledge() if deed and deed.taker is not None:
+                if held(after, deed.taker, deed.color) > 1:
+                    gist.add((deed.color, deed.taker))
+                if missing(after, deed.taker, deed.color) <= _NEARLY_A_CURE and deed.color not in after.cured:
+                    progress.add(deed.color)
             case m.Cure() if deed:
                 gist.add(deed.goal)
+                progress.add(deed.color)
     treated = frozenset(city for city, color, n in position.cubes.items() if after.cubes[city, color] < n)
-    return Idea(moves, after, tuple(deeds), treated, frozenset(gist))
+    return Idea(moves, after, tuple(deeds), treated, frozenset(gist), frozenset(progress))
 
 
 def same_idea(position: Position, first: Line, second: Line) -> bool:
@@ -90,13 +97,29 @@ def same_idea(position: Position, first: Line, second: Line) -> bool:
         return first == second  # outside the actions, playing nothing is the usual choice
     if _within(first, second) or _within(second, first):
         return True
-    if a.gist != b.gist or not (a.work <= b.work or b.work <= a.work):
+    if a.gist != b.gist:
         return False
     if a.work and a.work == b.work:
         return True
     way = roads(a.after.stations)
     apart = max(way[x.city][y.city] for x, y in zip(a.after.players, b.after.players, strict=True))
-    return apart <= (NEAR if a.deeds and b.deeds else 1)
+    one_errand = a.work <= b.work or b.work <= a.work or bool(a.work & b.work - {position.current.city})
+    return one_errand and apart <= (NEAR if a.deeds and b.deeds else 1)
+
+
+def idles(position: Position, moves: Line) -> bool:
+    """It does nothing but travel, and gives up actions where there is no hand-over to wait for."""
+    idea = idea_of(position, moves)
+    after = idea.after
+    if after.phase is not Phase.ACTIONS or not after.actions_left or idea.deeds or idea.gist:
+        return False
+    return after.holder(after.current.city) is None
+
+
+def undoes_itself(moves: Line) -> bool:
+    """A card is given and taken back, which only gets rid of another through the hand limit."""
+    given = {(move.player, move.card) for move in moves if isinstance(move, m.Give)}
+    return any(isinstance(move, m.Take) and (move.player, move.card) in given for move in moves)
 
 
 def _within(part: Line, whole: Line) -> bool:

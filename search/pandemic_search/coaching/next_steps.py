@@ -47,7 +47,8 @@ def next_steps(best: Option, route: Route | None, promises: Sequence[Promise]) -
         planned.update((Act.CURE, cure.color) for cure in route.cures)
     steps = {expected.deed.goal: expected for expected in standing(best, promises)}
     for expected in best.play.expects:
-        if expected.deed.goal in planned:
+        # A route that was cut short rules nothing out, so that the steps do not hang on the machine's speed.
+        if expected.deed.goal in planned or (route and route.timed_out):
             steps.setdefault(expected.deed.goal, expected)
     kept = list(steps.values())[:MOST_STEPS]
     return tuple(sorted(kept, key=lambda step: (step.within, step.deed.act is Act.CURE)))

@@ -15,8 +15,8 @@ from pandemic_search.advice import Budget
 from pandemic_search.coaching.continuation import Continuation, Deed, Sample
 from pandemic_search.coaching.lines import Line, deed_of
 from pandemic_search.expectimax.candidates import gather, position_after
-from pandemic_search.expectimax.decision import guessed_game
-from pandemic_search.kernel.jit.compiler import allocate_many
+from pandemic_search.expectimax.hidden_hands import guessed_game
+from pandemic_search.kernel.jit.structs import allocate_many
 from pandemic_search.kernel.rules import moves as packed
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.convert import to_move

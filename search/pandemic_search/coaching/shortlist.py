@@ -10,10 +10,21 @@ from pandemic_data.model.position import Position, Result
 from pandemic_search.advice import Advice, Budget, Plan
 from pandemic_search.coaching.comparison import Option, options
 from pandemic_search.coaching.continuation import Act, Goal
-from pandemic_search.coaching.lines import Line, achieves, end_of, idea_of, obvious_starts, same_idea
+from pandemic_search.coaching.lines import (
+    Line,
+    achieves,
+    end_of,
+    idea_of,
+    idles,
+    obvious_starts,
+    same_idea,
+    undoes_itself,
+)
 
 SHOWN_PLANS = 3
 SMALLEST_MARGIN = 0.001  # gaps are printed to a tenth of a point
+AS_GOOD_AS_WON = 0.99
+FIELD = 32  # the fewest lines for the search to rank: its best dozen are often all one idea
 _VARIANTS = 3  # the top lines are weighed even if they are one idea, for a tie between them
 _CLEARLY_SOONER = 0.75  # turns saved, summed over the cures of the coming round
 _QUICK = Budget(nodes=3000, depth=0, threads=1, routes=False)
@@ -24,6 +35,7 @@ class Shortlist:
     plans: tuple[Plan, ...]  # best first
     options: tuple[Option, ...]  # one for each plan
     obvious: dict[Goal, Option]  # for each obvious thing that some plan passes over, a line that does it
+    others_as_good: bool = False  # plans were left out because they too all but win
 
 
 def within_margin(gap: float, margin: float) -> bool:
@@ -43,16 +55,36 @@ def picker(position: Position) -> Callable[[list[Line]], list[int]]:
     cures = cache(partial(_cures, position))
 
     def pick(ranked: list[Line]) -> list[int]:
-        ideas: list[int] = []
-        for i, line in enumerate(ranked):
-            if len(ideas) < SHOWN_PLANS and not any(same(ranked[j], line) for j in ideas):
-                ideas.append(i)
+        ideas = _different(position, ranked, same)
         places = {*range(min(_VARIANTS, len(ranked))), *ideas}
         for goal in {*obvious_starts(position), *(goal for line in ranked for goal in cures(line))}:
             places.update([i for i, line in enumerate(ranked) if does(line, goal)][:1])
         return sorted(places)
 
     return pick
+
+
+def _different(position: Position, ranked: list[Line], same: Callable[[Line, Line], bool]) -> list[int]:
+    """The places of the first line, of the best other idea, and of a third that is unlike both.
+
+    If the first two do the same for the cures, the third is one that does not, where there is one.
+    """
+
+    def cards(place: int) -> object:
+        return idea_of(position, ranked[place]).progress
+
+    chosen = [0]
+    fresh = [
+        place
+        for place, line in enumerate(ranked)
+        if place and not (idles(position, line) or undoes_itself(line))
+    ]
+    while len(chosen) < SHOWN_PLANS:
+        if not (fresh := [place for place in fresh if not same(ranked[chosen[-1]], ranked[place])]):
+            break
+        alike = len(chosen) > 1 and cards(chosen[0]) == cards(chosen[1])
+        chosen.append(next((place for place in fresh if alike and cards(place) != cards(0)), fresh[0]))
+    return chosen
 
 
 def shortlist(
@@ -65,7 +97,8 @@ def shortlist(
     stop: threading.Event | None = None,
 ) -> Shortlist:
     """`budget` is for the sampled play. Ties go to the plan `shown` before, and count what was `promised`."""
-    top, ranked = advice.plans[0], list(advice.plans)
+    ranked = [plan for plan in advice.plans if not undoes_itself(plan.moves)] or list(advice.plans)
+    top = ranked[0]
     if idea_of(position, top.moves).after.result is Result.WON:
         ranked = [top]
 
@@ -80,10 +113,13 @@ def shortlist(
     assert best
     # Of one idea, the version that does more.
     variants = [p for p in close if merit(p) == merit(best) and same_idea(position, p.moves, best.moves)]
-    plans = [max(variants, key=lambda plan: _cubes_treated(position, plan.moves))]
-    for plan in ranked:
-        if len(plans) < SHOWN_PLANS and not any(same_idea(position, p.moves, plan.moves) for p in plans):
-            plans.append(plan)
+    first = max(variants, key=lambda plan: _cubes_treated(position, plan.moves))
+    others = [plan for plan in ranked if plan is not first]
+    places = _different(position, [plan.moves for plan in (first, *others)], partial(same_idea, position))
+    plans = [first, *(others[place - 1] for place in places[1:])]
+    ideas = len(plans)
+    # With the game as good as won, more ways to win it would only be more to read.
+    plans[1:] = [plan for plan in plans[1:] if min(first.table_win or 0, plan.chance) <= AS_GOOD_AS_WON]
 
     passed = _passed_over(position, plans, ranked, budget)
     lines = list(dict.fromkeys([*(plan.moves for plan in plans), *passed.values()]))
@@ -97,6 +133,7 @@ def shortlist(
         _restated(plans, top),
         tuple(known[plan.moves] for plan in plans),
         {goal: known[line] for goal, line in passed.items()},
+        len(plans) < ideas,
     )
 
 
@@ -151,7 +188,7 @@ def _completed(position: Position, start: Line, budget: Budget | None) -> Line:
 def _restated(plans: Sequence[Plan], top: Plan) -> tuple[Plan, ...]:
     """Margins become those of the gap to the first plan. Tied plans that changed places share their mean."""
     first, *rest = plans
-    if first is top:
+    if first is top and not first.margin:
         return tuple(plans)
     pooled = [plan for plan in plans if plan.chance >= first.chance]
     mean = sum(plan.chance for plan in pooled) / len(pooled)

@@ -7,7 +7,9 @@ from pandemic_data.model.position import Phase
 from prompting import QUICK
 
 
-@pytest.mark.parametrize("line", ["?", "advise", "What should I do this turn?", "what should we do"])
+@pytest.mark.parametrize(
+    "line", ["?", "advise", "What should I do this turn?", "what should we do", "plan", "plans"]
+)
 def test_the_ways_to_ask(prompt, line):
     assert "outbreak" in prompt().enter(line)
 
@@ -75,7 +77,7 @@ def test_two_plans_are_set_side_by_side(prompt):
     table = prompt()
     for line in ("why 1 2", "why 2 and not 1?"):
         shown = table.enter(line)
-        assert all(label in shown for label in ("Win", "Outbreak", "Gains", "Losses"))
+        assert all(label in shown for label in ("Win", "Outbreak", "Gains", "Loses"))
     assert "or two to compare" in table.refuse("why 1 2 3")
     assert "There is no plan 9" in table.send("why 1 9")
 

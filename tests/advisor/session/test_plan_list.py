@@ -14,7 +14,9 @@ from pandemic_search.coaching.shortlist import shortlist
 from showing import said
 from support import player, table
 
-START = table(player("medic", "atlanta", "one-quiet-night"), player("scientist"), cubes={"atlanta": 1})
+START = table(
+    player("medic", "atlanta", "one-quiet-night"), player("scientist"), cubes={"atlanta": 1}, actions_left=2
+)
 WEST, SOUTH, EAST = (
     (m.Drive(0, first), m.Drive(0, second))
     for first, second in (

@@ -50,8 +50,14 @@ def test_a_discard_is_told_by_the_card_that_it_keeps():
     comparison = compare(
         after(start, "draw paris essen"), [m.Discard(0, City.LIMA)], [m.Discard(0, City.CAIRO)]
     )
-    assert why_better(comparison).startswith("Keeps Cairo for the black cure")
-    assert why_worse(comparison).endswith("pends Cairo with black still to cure.")
+    assert why_better(comparison).startswith("Keeps Cairo (one of 4 black cards held)")
+    assert why_worse(comparison).endswith("pends Cairo (one of 4 black cards held).")
+
+
+def test_several_cards_burnt_are_counted():
+    position = table(player("medic", "atlanta", "lima paris osaka"), player("scientist"))
+    flights = [m.DirectFlight(0, city) for city in (City.LIMA, City.PARIS, City.OSAKA)]
+    assert why_better(compare(position, [], flights)) == "Keeps 3 more cards in hand."
 
 
 def test_a_pawn_that_has_not_moved_is_not_said_to_be_put_anywhere():

@@ -93,4 +93,16 @@ def test_the_obvious_is_a_cure_within_reach_or_three_cubes_underfoot():
 def test_the_search_is_asked_to_weigh_three_ideas_and_the_best_cure():
     alike = [(TREAT, CHICAGO), (TREAT, WASHINGTON), (TREAT, TREAT, CHICAGO), (TREAT, TREAT, WASHINGTON)]
     far = [(m.DirectFlight(0, city),) for city in (City.PARIS, City.DELHI)]
-    assert picker(START)([*alike, SOUTH, *far, (CURE, MIAMI), (CURE, CHICAGO)]) == [0, 1, 2, 4, 5, 7]
+    assert picker(START)([*alike, SOUTH, *far, (CURE, MIAMI), (CURE, CHICAGO)]) == [0, 1, 2, 4, 7]
+
+
+def test_the_third_plan_is_of_another_kind_if_the_first_two_are_alike():
+    north, fly = (TREAT, CHICAGO), (m.DirectFlight(0, City.PARIS),)
+    assert lines(START, (SOUTH, 0.7), (north, 0.6), (fly, 0.5), ((CURE,), 0.4)) == [SOUTH, north, (CURE,)]
+
+
+def test_a_table_that_has_all_but_won_is_shown_one_way_to_do_it():
+    plans = Plan((CURE,), 0.999, 0, 0, table_win=0.998), Plan(SOUTH, 0.999, 0.001, 0, table_win=0.995)
+    found = shortlist(START, Advice(plans, (), 1, 100, 0.001), None)
+    assert (found.plans, found.others_as_good) == (plans[:1], True)
+    assert len(lines(START, ((CURE,), 0.998), (SOUTH, 0.995))) == 2
