@@ -12,13 +12,12 @@ from pandemic_advisor.cli.progress import progress_bar
 from pandemic_advisor.json_output.review import review_json
 from pandemic_advisor.session import run_review
 from pandemic_advisor.session.review_cache import ReviewCache
-from pandemic_advisor.session.settings import load_settings
+from pandemic_advisor.session.settings import load_settings, table_names
 from pandemic_advisor.terminal.console import make_console
 from pandemic_advisor.web import pages
 from pandemic_advisor.wording.record import damaged_cache_words
 from pandemic_advisor.writing import check_page, write_page
 from pandemic_data.formats import files
-from pandemic_data.formats.names import STANDARD
 from pandemic_search.advice import Budget
 
 
@@ -40,7 +39,7 @@ def review(
 
     --seconds and --nodes are for the first look at each turn. A decision that looks costly gets more.
     """
-    game = run_review.reviewable(files.load(log, files.load_names(names) if names else STANDARD))
+    game = run_review.reviewable(files.load(log, table_names(names)))
     if html:
         check_page(html)
     if level is None and not as_json:

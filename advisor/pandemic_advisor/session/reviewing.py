@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pandemic_advisor.grammar.commands import Topic, command
 from pandemic_advisor.grammar.cursor import Cursor
+from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.styled import QUIET, Text, keyed
 from pandemic_advisor.writing import check_page, write_page
@@ -17,6 +18,7 @@ from pandemic_search.advice import Budget
 
 if TYPE_CHECKING:
     from pandemic_search.review.findings import Review
+    from pandemic_search.review.record import Record
 
 _BAR = 16
 
@@ -44,15 +46,43 @@ def review(session: Session, cursor: Cursor) -> None:
     def show(found: "Review") -> None:
         session.say(*(Text(damaged_cache_words(path), QUIET) for path in cache.damaged), found, "")
         turn = next((verdict.turn_number for verdict in found.costliest()), found.turns[0].number)
-        session.say(keyed(f"`retry {turn}` reopens that turn.", QUIET))
+        session.say(keyed(f"`retry {turn}` reopens that turn. `record` works out your level.", QUIET))
         _write_or_suggest(session, found, page, "review game.html")
 
     session.ask(work, show, searches=True)
 
 
+@command(
+    Topic.GAME,
+    "record",
+    "[PAGE.html]",
+    "record",
+    "Your level, results and habits, from the saved games.",
+    also="stats, our record, my record",
+)
+def record(session: Session, cursor: Cursor) -> None:
+    from pandemic_advisor.session.history import read_record
+
+    page, names = _page_argument(session, cursor), session.vocabulary.names
+
+    def work() -> "Record":
+        with search_to_itself(session, "reviewing new games", load=False) as progress:
+            return read_record((), names, progress, session.adviser.interrupt)
+
+    def show(found: "Record") -> None:
+        session.say(found, "")
+        if page or found.games:
+            _write_or_suggest(session, found, page, "record games.html")
+        if found.rating and (level := found.rating.level) != session.budget.level:
+            heading = f"Advice is for level {session.budget.level}. Make it yours"
+            session.offer(heading, [Offer(Text(f"level {level}"), (f"level {level}",))])
+
+    session.ask(work, show)
+
+
 def table_budget(session: Session) -> Budget:
     """At the table's level. The time allowed for one answer does not bind a review."""
-    return replace(session.budget or Budget(), seconds=None, level=session.settings.level)
+    return replace(session.budget, seconds=None)
 
 
 @contextmanager

@@ -16,9 +16,11 @@ from pandemic_search.review.summary import REFERENCE_LEVEL, Play, Summary
 
 SHIPPED_SCALE = Path(__file__).with_name("level_scale.json")
 STANDARD_PLAYERS = 4
-# An allowance, not a fit: how far, in log-odds of the level, the error rate may misplace a table whose
-# faults are unlike the weakened players'. It is about 15 points near the middle of the scale.
-_STYLE_SPREAD = 0.6
+# An allowance, not a fit: how far, in log-odds of the level, the error rate may misplace a table. It is wide
+# (25 points in the middle of the scale) because the weakened players share the tastes of the network that
+# judges them, and so seem to err less than other players who win as often.
+_STYLE_SPREAD = 1.0
+_GAME_STAKE = 4.0  # of a usual game. A few turns say no more: one of them may be the game's one blunder
 _LEVELS = range(LOWEST, HIGHEST + 1, 2)
 _Z95 = 1.96
 
@@ -31,7 +33,7 @@ class Scale:
     per_log_odds: float  # of the level
     per_player: float
     cost_spread: float  # the standard deviation of a game's cost, over the square root of its stake
-    gain_spread: float  # and of a whole game's gain
+    gain_spread: float  # the same for its gain
     correlation: float  # between the two
     games: int  # that it was fitted on
     seed: int
@@ -78,8 +80,7 @@ def rate(summaries: Sequence[Summary], scale: Scale | None = None) -> Rating | N
 
     rate_noise = scale.cost_spread / math.sqrt(play.stake)
     rate_spread = math.hypot(rate_noise, scale.per_log_odds * _STYLE_SPREAD)
-    # A few turns say less than their share suggests: one of them may be the game's one blunder.
-    gain_spread = scale.gain_spread * math.sqrt(max(sum(game.share for game in games), 1))
+    gain_spread = scale.gain_spread * math.sqrt(max(play.stake, _GAME_STAKE))
     correlation = scale.correlation * rate_noise / rate_spread
 
     def misfit(level: int) -> float:

@@ -97,7 +97,7 @@ class Scorer:
             cities = random.Random(self.budget.seed).sample(bottom, min(len(bottom), _BOTTOM_CARDS))
             afters = (rules.intensify(rules.apply(position, EpidemicCard(city))) for city in cities)
             return fmean(map(self._unsearched, afters))
-        return engine.win_chance(position)
+        return engine.win_chance(position, self.budget.level)
 
     def _measured_again(self, verdict: Verdict) -> Verdict:
         """Measures the gap again on fresh samples, for longer if it looks large."""

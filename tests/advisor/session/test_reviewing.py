@@ -13,7 +13,7 @@ def table(prompt):
 
 
 def test_the_review_is_at_the_tables_level_and_names_a_turn_to_retry(table):
-    table.session.remember(level=60)
+    table.enter("level 60")
     shown = table.enter("review")
     assert "level 60" in shown and "retry 1 reopens" in shown
     assert not table.session.progress

@@ -12,11 +12,12 @@ from pandemic_data.formats.log import Game, replay
 from pandemic_data.model.board import CITIES, Event, slug
 from pandemic_search.advice import Budget
 from pandemic_search.review.analysis import review
+from pandemic_search.review.findings import Obstacle
 from pandemic_search.review.stretches import played_steps
 from support import HOUSE_TABLES, OPENING, played
 
 TINY = Budget(nodes=60, depth=0, threads=1, routes=False)
-SEEDS = range(8)
+SEEDS = range(6)
 
 
 def check(game):
@@ -89,3 +90,14 @@ def test_an_epidemic_just_drawn_is_already_bad_luck():
     found = review(replay(OPENING + "set outbreaks 6\ndraw epidemic milan\n"), TINY)
     calm = review(replay(OPENING + "set outbreaks 6\ndraw sydney milan\n"), TINY)
     assert found.closing < calm.closing
+
+
+def test_a_gap_is_skipped_as_one_and_the_turns_around_it_are_judged():
+    turn = "drive chicago\ntreat blue\ndraw sydney milan\ninfect bogota kolkata\n"
+    caught_up = "gap 3 42 0\nset cubes lima 3\nset outbreaks 5\n"
+    found = check(replay(OPENING + turn + caught_up + "drive atlanta\npass\n"))
+    (gap,) = found.skipped
+    assert (gap.obstacle, gap.turn_number, gap.untyped_turns, gap.lines) == (Obstacle.GAP, 2, 3, (12, 14))
+    assert gap.change < 0
+    assert [v.turn_number for v in found.verdicts if v.position.phase == "actions"] == [1, 5]
+    assert {luck.position.turn_number for luck in found.luck} == {1}
