@@ -60,7 +60,7 @@ def catch_up(session: Session, cursor: Cursor) -> None:
     gap = _named_gap(cursor, gaps)
     game = session.game.then(gap)
     session.change(game, Text(f"Catch up {counted(gap.turns, 'turn')}"))
-    session.say(Text(f"{_gap_words(position, gap)}.", BOLD))
+    session.say(Text(f"{counted(gap.turns, 'turn')} on. {_gap_words(position, gap)}.", BOLD))
     session.say(keyed("Answer for the start of that turn. `u` goes back, and `cancel` gives up.", QUIET))
     _go_on(session)
 
@@ -93,7 +93,7 @@ def _named_gap(cursor: Cursor, gaps: list[e.Gap]) -> e.Gap:
 def _gap_words(position: Position, gap: e.Gap) -> str:
     seat = (position.turn + gap.turns) % len(position.players)
     deck = f"{counted(gap.cards_left, 'card')} in the player deck"
-    return f"{counted(gap.turns, 'turn')} on: {who(position, seat)} to play, {deck}"
+    return f"{sentence(who(position, seat))} is next, with {deck}"
 
 
 def answer(session: Session, words: list[str]) -> bool:
@@ -145,10 +145,10 @@ def _check_interruption(
     found = Reading(words, session.game, session.vocabulary).command()
     if not (found and catching_up) or found.topic in (Topic.GAME, Topic.MISTAKES):
         return
-    if found.topic is Topic.ADVICE or not isinstance(error, AmbiguousError | IllegalError):
-        session.say(keyed("The catching up is not finished. Answer, or `cancel` it.", QUIET))
     if found.topic is Topic.ADVICE:
-        raise IllegalError("There is no advice on half a position.")
+        raise IllegalError("Advice needs the whole table: answer the question, or `cancel` the catching up.")
+    if not isinstance(error, AmbiguousError | IllegalError):
+        session.say(keyed("The catching up is not finished. Answer the question, or `cancel` it.", QUIET))
     raise error
 
 

@@ -55,11 +55,11 @@ def deck(session: Session, cursor: Cursor) -> None:
     "",
     "show",
     "The whole state of the table.",
-    also="status, hands, look, where am I, where are we, whose turn, whose turn is it",
-    fillers="me, us, hands, hand, cards, board, table, status, state, everything, all",
+    also="status, hands, hand, cards, cubes, score, look, where am I, where is, where are, whose turn, "
+    "what cards, how many, who has",
 )
 def show(session: Session, cursor: Cursor) -> None:
-    cursor.finish()
+    cursor.rest()  # whatever was asked for is on the table
     session.say(TableShown(session.in_play()))
 
 

@@ -10,12 +10,13 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_widt
 from rich.style import Style
 
 from pandemic_advisor.grammar.commands import COMMANDS, Topic
-from pandemic_advisor.grammar.stage import Stage, stage_of
+from pandemic_advisor.grammar.stage import BEFORE_PLAY, Stage, stage_of
 from pandemic_advisor.grammar.suggestions import unfit_count
 from pandemic_advisor.session import help
 from pandemic_advisor.session.replies import Reply
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.terminal.console import drawn, make_console, rich_style, rich_text
+from pandemic_advisor.terminal.views.deck import DeckView
 from pandemic_advisor.terminal.views.map import MIN_HEIGHT, MIN_WIDTH, Map
 from pandemic_advisor.terminal.views.screen import Screen
 from pandemic_advisor.wording.styled import ALARM, KEY, QUIET, Flow, Shown, Text, keyed
@@ -55,8 +56,8 @@ def render(shown: Shown, width: int, height: int) -> Rows:
     return [[(_pen(segment.style), segment.text) for segment in line] for line in lines]
 
 
-@lru_cache(maxsize=4)
-def _drawn(view: Screen | Map, width: int, height: int) -> Rows:
+@lru_cache(maxsize=6)
+def _drawn(view: Screen | Map | DeckView, width: int, height: int) -> Rows:
     """The table and the map change with an entry, not with a key."""
     return render(view, width, height)
 
@@ -125,10 +126,16 @@ class Frame:
         left = min(WIDEST_BESIDE_MAP, width - MIN_WIDTH - len(_GAP)) if beside else width
         rows = self._table_and_transcript(left, room, False if beside else self.session.show_map)
         if beside:
-            game = self.held or self.session.game
-            board = Map(game.position, self.session.adviser.path(game.decision), room)
-            rows = _side_by_side(rows, left, _drawn(board, width - left - len(_GAP), room))
+            rows = _side_by_side(rows, left, self._map_and_deck(width - left - len(_GAP), room))
         return [*rows, *render(self._rule(width), width, height), *hint]
+
+    def _map_and_deck(self, width: int, room: int) -> Rows:
+        game = self.held or self.session.game
+        rows = _drawn(Map(game.position, self.session.adviser.path(game.decision), room), width, room)
+        if stage_of(game) in (*BEFORE_PLAY, Stage.QUESTIONS, Stage.OVER):
+            return rows
+        with_deck = [*rows, [], *_drawn(DeckView(game.position), width, room)]
+        return with_deck if len(with_deck) <= room else rows
 
     def _map_beside(self, width: int, rows: int) -> bool:
         """A tall terminal has the map on top; one that is only wide has it on the right."""
@@ -162,7 +169,10 @@ class Frame:
         if stage_of(game) is Stage.NEW:
             return []
         path = self.session.adviser.path(game.decision)
-        return _drawn(Screen(game.position, path=path, map=show_map, rows=rows), width, max(rows, 1))
+        odds = stage_of(game) is not Stage.QUESTIONS
+        return _drawn(
+            Screen(game.position, path=path, map=show_map, rows=rows, odds=odds), width, max(rows, 1)
+        )
 
     def _rule(self, width: int) -> rich.text.Text:
         """The line above the hint, which carries what must stay in view."""

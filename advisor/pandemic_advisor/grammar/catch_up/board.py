@@ -19,7 +19,7 @@ from pandemic_search import deduction
 
 
 class Pawns(Question):
-    label, answer = "pawns", e.SetPawn
+    topic, answer = "pawns", e.SetPawn
 
     def text(self) -> str:
         order = ", ".join(seat_name(self.now, seat) for seat in range(len(self.now.players)))
@@ -43,7 +43,7 @@ class Pawns(Question):
 
 
 class Stations(Question):
-    label, answer = "stations", e.SetStations
+    topic, answer = "stations", e.SetStations
 
     def text(self) -> str:
         known = listed(name(city, self.now) for city in sorted(self.now.stations))
@@ -63,7 +63,7 @@ class Stations(Question):
 
 
 class Cured(Question):
-    label, answer = "cured", e.SetCured
+    topic, answer = "cured", e.SetCured
 
     def _paid_for(self, unnamed: int) -> set[Color]:
         """The colours of which enough cards for a cure were spent, if so many unnamed ones count too."""
@@ -100,7 +100,7 @@ class Cured(Question):
 
 
 class Outbreaks(Question):
-    label, answer = "outbreaks", e.SetOutbreaks
+    topic, answer = "outbreaks", e.SetOutbreaks
 
     def text(self) -> str:
         return self.hint("How many outbreaks so far?", str(self.now.outbreaks))
@@ -119,7 +119,7 @@ class Outbreaks(Question):
 
 
 class Cubes(Question):
-    label, answer = "cubes", e.SetCubes
+    topic, answer = "cubes", e.SetCubes
 
     def expected(self) -> model.Cubes:
         """The last known cubes, with those that the infection cards must have brought."""

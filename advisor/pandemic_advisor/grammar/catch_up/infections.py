@@ -55,7 +55,7 @@ def _forecast_played(progress: Progress) -> bool:
 
 
 class QuietNight(Question):
-    label, answer = "quiet night", e.SetQuietNight
+    topic, answer = "quiet night", e.SetQuietNight
 
     def applies(self) -> bool:
         start = self.progress.start
@@ -73,7 +73,7 @@ class QuietNight(Question):
 
 
 class Removed(Question):
-    label, answer = "removed", e.SetInfectionRemoved
+    topic, answer = "removed", e.SetInfectionRemoved
 
     def applies(self) -> bool:
         return bool(_may_have_played(self.progress, Event.RESILIENT_POPULATION))
@@ -92,7 +92,7 @@ class Removed(Question):
 
 
 class Discards(Question):
-    label, answer = "infection discards", e.SetInfectionDiscard
+    topic, answer = "infection discards", e.SetInfectionDiscard
 
     def known(self) -> frozenset[City]:
         """An epidemic shuffles the old discards away. Without one, whole layers may have had to join them."""
@@ -157,7 +157,7 @@ def _flips(evidence: Evidence) -> list[int]:
 class Layers(Question):
     """What the table cannot show, but somebody may remember."""
 
-    label, answer = "remembered", e.SetInfectionDeck
+    topic, answer = "remembered", e.SetInfectionDeck
 
     def settled(self) -> bool:
         evidence = evidence_of(self.progress, cubes=True)

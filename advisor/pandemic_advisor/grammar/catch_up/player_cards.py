@@ -20,7 +20,7 @@ _CARD = cast("tuple[type[Card], ...]", (City, Event))
 
 
 class Epidemics(Question):
-    label, answer = "epidemics", e.SetEpidemicsDrawn
+    topic, answer = "epidemics", e.SetEpidemicsDrawn
 
     def _possible(self) -> list[int]:
         start, gap = self.progress.start, self.progress.gap
@@ -49,7 +49,7 @@ class Epidemics(Question):
 
 
 class Discards(Question):
-    label, answer = "player discards", e.SetPlayerDiscard
+    topic, answer = "player discards", e.SetPlayerDiscard
 
     def briefing(self) -> Shown | None:
         known = sorted(self.now.player_discard)
@@ -106,7 +106,7 @@ def _stored(position: Position) -> Event | None:
 
 
 class Stored(_PlannersEvent):
-    label, answer = "stored", e.SetStored
+    topic, answer = "stored", e.SetStored
 
     def text(self) -> str:
         stored, planner = _stored(self.now), name(Role.CONTINGENCY_PLANNER, self.now)
@@ -123,7 +123,7 @@ class Stored(_PlannersEvent):
 
 
 class RemovedEvents(_PlannersEvent):
-    label, answer = "played from store", e.SetEventsRemoved
+    topic, answer = "played from store", e.SetEventsRemoved
 
     def known(self) -> frozenset[Event]:
         """An event leaves the store only by being played."""
@@ -147,7 +147,11 @@ class RemovedEvents(_PlannersEvent):
 class Hand(Question):
     seat: int
 
-    label, answer = "new cards", e.SetHand
+    topic, answer = "new cards", e.SetHand
+
+    @property
+    def label(self) -> str:
+        return f"{seat_name(self.now, self.seat)}'s {self.topic}"
 
     @property
     def _hand(self) -> tuple[HandCard, ...]:
@@ -193,7 +197,7 @@ class Hand(Question):
 class Count(Question):
     """Every card drawn must be somewhere. Asked only when the hands and the discards do not add up."""
 
-    label, answer = "missing cards", e.SetCardsLeft
+    topic, answer = "missing cards", e.SetCardsLeft
 
     def applies(self) -> bool:
         return bool(_missing(self.progress)) or self.now.cards_left != self._height
@@ -213,7 +217,9 @@ class Count(Question):
                 f"That is {counted(-missing, 'card')} more than were drawn. Which are wrong: `not par`?"
             )
             return self.hint(question, f"none, the player deck has {self.now.cards_left}")
-        question = f"That leaves {counted(missing, 'card')} drawn. Discarded: `par`, or in a hand: `med par`?"
+        question = (
+            f"Name the {counted(missing, 'card')} still missing: `par` if discarded, `med par` if held."
+        )
         return self.hint(question, "unknown")
 
     def entries(self, cursor: Cursor) -> Iterator[e.Entry]:

@@ -61,12 +61,17 @@ class Progress:
 class Question(ABC):
     progress: Progress
 
-    label: ClassVar[str]  # in front of the cursor
+    topic: ClassVar[str]
     answer: ClassVar[type]  # the entry that settles it
 
     @property
     def now(self) -> Position:
         return self.progress.now
+
+    @property
+    def label(self) -> str:
+        """What stands in front of the cursor."""
+        return self.topic
 
     def answered(self) -> bool:
         return any(isinstance(entry, self.answer) for entry in self.progress.answers)

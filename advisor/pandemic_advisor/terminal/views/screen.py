@@ -14,7 +14,6 @@ from pandemic_advisor.terminal.console import drawn
 from pandemic_advisor.terminal.views import map as board_map
 from pandemic_advisor.terminal.views.deck import next_epidemic, top_of_deck
 from pandemic_advisor.terminal.views.layout import NARROW
-from pandemic_advisor.terminal.views.risk import risk_view  # noqa: F401
 from pandemic_advisor.wording.deck import estimate_mark
 from pandemic_advisor.wording.names import name, seat_and_role, seat_name, short_name
 from pandemic_advisor.wording.styled import (
@@ -91,6 +90,7 @@ class Screen:
     path: Sequence[board_map.Leg] = ()
     map: bool | None = None
     rows: int | None = None
+    odds: bool = True  # false while the position is only partly entered
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         def lines(shown: Shown) -> list[list[Segment]]:
@@ -122,19 +122,19 @@ class Screen:
 
     def _part(self, which: _Part, width: int) -> Iterator[Shown]:
         position, narrow = self.position, width < NARROW
-        playing = position.phase not in (Phase.SETUP, Phase.OVER)
+        odds = self.odds and position.phase not in (Phase.SETUP, Phase.OVER)
         match which:
             case _Part.TURN:
                 yield _turn(position)
             case _Part.SUPPLY:
-                yield _supply(position)
-            case _Part.RISK if playing:
+                yield _supply(position, odds)
+            case _Part.RISK if odds:
                 yield _risk(position, width)
             case _Part.HANDS | _Part.SHORT_HANDS:
                 yield from _players(position, narrow or which is _Part.SHORT_HANDS)
-            case _Part.DECK | _Part.SHORT_DECK if playing:
+            case _Part.DECK | _Part.SHORT_DECK if odds:
                 yield from top_of_deck(position, short=narrow or which is _Part.SHORT_DECK)
-            case _Part.EPIDEMIC if playing:
+            case _Part.EPIDEMIC if odds:
                 yield next_epidemic(position)
             case _Part.PIECES:
                 yield from _pieces(position, narrow)
@@ -170,7 +170,7 @@ def _heading(position: Position) -> str:
     return f"Turn {position.turn_number}: {seat_name(position, position.turn)}, {step}"
 
 
-def _supply(position: Position) -> Flow:
+def _supply(position: Position, odds: bool) -> Flow:
     supplies = [Text(f"{position.supply(color)}{LETTER[color]}", color) for color in COLORS]
     cures = [
         Text(LETTER[color] + " (eradicated)" * position.eradicated(color), f"{BOLD} {color}")
@@ -178,7 +178,7 @@ def _supply(position: Position) -> Flow:
         if color in position.cured
     ]
     epidemics = f"Epidemics {position.epidemics_drawn}/{position.epidemics}"
-    if position.phase is Phase.ACTIONS:
+    if odds and position.phase is Phase.ACTIONS:
         risk = risk_of(position)
         epidemics += f", {'' if risk.exact else '~'}{percent(risk.epidemic)} this draw"
     quiet = f"{name(Event.ONE_QUIET_NIGHT, position)} is due" if position.quiet_night else ""
@@ -200,9 +200,9 @@ def _risk(position: Position, width: int) -> Flow:
         Text(estimate_mark(risk.doubts).strip()),
         Text(f"Loss {percent(risk.loss)}" if risk.loss else "", ALARM),
     ]
-    for rank, (city, chance) in enumerate(risk.cities.items()):
+    for city, chance in risk.cities.items():
         item = Text.assemble(card_text(city, position, short=width < NARROW), f" {percent(chance)}")
-        if cell_len(Text("  ").join(filter(None, [*items, item])).plain) > width or (rank and chance < 0.01):
+        if cell_len(Text("  ").join(filter(None, [*items, item])).plain) > width or chance < 0.01:
             break
         items.append(item)
     return Flow(items)
@@ -220,7 +220,7 @@ def _players(position: Position, short: bool) -> Iterator[Flow]:
         )
         cards = list(_hand(player.hand, position, short))
         if player.stored:
-            cards.append(Text(f"[{naming(player.stored, position)}]", GOOD))
+            cards.append(Text(f"[{(_short_card if short else name)(player.stored, position)}]", GOOD))
         yield Flow([label, *cards], gap=" ", indent=cell_len(label.plain) + 1)
 
 
@@ -240,10 +240,16 @@ def _hand(hand: Sequence[HandCard], position: Position, short: bool) -> Iterator
     for color in (*COLORS, None):
         cards = [card for card in hand if color_of(card) is color]
         for i, card in enumerate(cards):
-            label = "?" if isinstance(card, Unknown) else (short_name if short else name)(card, position)
+            label = "?" if isinstance(card, Unknown) else (_short_card if short else name)(card, position)
             comma = "" if short else "," if i + 1 < len(cards) else " "
             text = Text(label + comma, color or (GOOD if isinstance(card, Event) else ""))
             yield Text.assemble(cubes_text(color, len(cards)), " ", text) if color and not i else text
+
+
+def _short_card(card: HandCard, position: Position) -> str:
+    """Not "Res", which is the Researcher too, nor "One"."""
+    initials = {Event.RESILIENT_POPULATION: "RP", Event.ONE_QUIET_NIGHT: "OQN"}
+    return initials[card] if isinstance(card, Event) and card in initials else short_name(card, position)
 
 
 def _pieces(position: Position, short: bool) -> Iterator[Flow]:
