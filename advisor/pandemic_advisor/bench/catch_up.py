@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import groupby, product, takewhile
+from itertools import groupby, pairwise, product, takewhile
 from pathlib import Path
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
@@ -42,7 +42,12 @@ class Typist:
     near: Collection[StrEnum]
 
     def _names(self, things: Iterable[StrEnum]) -> list[str]:
-        return self.forms.names(self.table, *things, near=self.near).split()
+        things = [*things]
+        words = self.forms.names(self.table, *things, near=self.near).split()
+        run_on = any(
+            self.forms.vocabulary.whole(a + b, (City,)) for a, b in pairwise(words)
+        )  # as "li ma" does
+        return SHORT.names(self.table, *things).split() if run_on else words
 
     def _changes(self, known: Iterable[StrEnum], true: Iterable[StrEnum]) -> list[str]:
         gone = self._names(sorted(set(known) - set(true)))

@@ -15,6 +15,7 @@ class Evidence:
     outbreaks: int
     discards: frozenset[City]  # the infection discards now
     removed: frozenset[City] = frozenset()  # since then, by Resilient Population
+    unshuffled: bool = False  # the start's top layer was yet to be shuffled, so one could be removed from it
     quiet_nights: int = 0  # the most Infect steps that can have been skipped
     all_quiet: bool = False  # that many were skipped: no card was thrown away unplayed
     any_order: bool = False  # the layers may not hold: they were a guess, or a Forecast has mixed them

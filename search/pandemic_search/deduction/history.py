@@ -113,7 +113,8 @@ class History:
         flipped = self._flipped[city] = [model.new_bool_var("") for _ in self._spans]
         struck = self._struck[city] = [model.new_bool_var("") for _ in self._spans[1:]]
         height = model.new_constant(self._first_heights.get(city, 0))
-        in_game = model.new_constant(1)
+        on_top = evidence.unshuffled and city in evidence.removed and self._first_heights.get(city) == 0
+        in_game = model.new_bool_var("") if on_top else model.new_constant(1)
         for span in self._spans:
             last = span == evidence.epidemics
             left_over = int(span == 0 and city not in self._first_heights)  # in the discards from the start

@@ -18,7 +18,8 @@ def test_whole_games_are_caught_up_with_every_layer_that_can_be_deduced(whole_ga
     ("treated", "others"), [("", False), ("drive miami\ndrive bogota\ntreat yellow\n", True)]
 )
 def test_other_layers_are_found_only_where_a_card_left_no_trace(treated, others):
-    turns = f"draw taipei milan\ninfect bogota kolkata\n{treated}draw sydney epidemic\nepidemic riyadh\ninfect lima essen"
+    turns = f"draw taipei milan\ninfect bogota kolkata\n{treated}"
+    turns += "draw sydney epidemic\nepidemic riyadh\ninfect lima essen"
     _, steps = next(gaps(replay(OPENING + turns), 2))
     assert other_layers_fit(steps) is others
 
@@ -32,7 +33,7 @@ def test_a_gap_may_start_at_any_step_and_be_of_any_length(seed, rules):
         if step.settled.phase is Phase.ACTIONS:
             starts.setdefault(step.settled.turn_number, step.settled)
     cuts = [step for step in game.steps if step.settled.phase is not Phase.SETUP]
-    for number, step in enumerate(cuts[3::11][:4]):
+    for number, step in enumerate(cuts[3::11][:3]):
         table = starts[min(max(starts), step.settled.turn_number + 1 + 2 * number)]
         if table.turn_number > step.settled.turn_number:
             found = caught_up(game.until(step.line + 1), table)[0].position

@@ -131,9 +131,9 @@ def test_answers_are_undone_one_by_one_and_survive_a_restart(prompt):
 
 def test_nothing_is_played_or_advised_until_it_is_finished_or_cancelled(prompt):
     table = prompt(*HANDS)
+    assert "London" in table.refuse("chi londn atl atl")
     assert "cancel" in table.refuse("?")
     assert "cancel" in table.refuse("drive chicago")
-    assert "London" in table.refuse("chi londn atl atl")
     table.enter("cancel")
     assert table.position == replay(OPENING).position
 

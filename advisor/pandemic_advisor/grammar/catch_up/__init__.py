@@ -11,6 +11,7 @@ from pandemic_advisor.grammar.catch_up import board, infections, player_cards
 from pandemic_advisor.grammar.catch_up.question import Progress, Question
 from pandemic_data.formats.log import Game
 from pandemic_data.model import entries as e
+from pandemic_data.model.position import Phase
 
 
 def progress_of(game: Game) -> Progress | None:
@@ -22,8 +23,10 @@ def progress_of(game: Game) -> Progress | None:
     answers = tuple(takewhile(is_answer, (step.entry for step in reversed(game.steps))))
     if len(answers) == len(game.steps):
         return None
-    opening = game.steps[-1 - len(answers)]
-    return Progress(opening, answers, game.position) if isinstance(opening.entry, e.Gap | e.Resume) else None
+    *earlier, opening = game.steps[: len(game.steps) - len(answers)][-2:]
+    if not isinstance(opening.entry, e.Gap | e.Resume):
+        return None
+    return Progress(opening, answers, game.position, earlier[0].after.phase is Phase.EPIDEMIC)
 
 
 def open_question(game: Game) -> Question | None:

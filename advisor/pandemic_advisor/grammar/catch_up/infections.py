@@ -28,6 +28,7 @@ def evidence_of(progress: Progress, *, cubes: bool = False) -> Evidence:
         outbreaks=max(0, now.outbreaks - start.outbreaks),
         discards=now.infection_discard,
         removed=decks.removed_infections(now) - decks.removed_infections(start),
+        unshuffled=progress.unshuffled,
         quiet_nights=max(
             0, start.quiet_night + _may_have_played(progress, Event.ONE_QUIET_NIGHT) - now.quiet_night
         ),
@@ -126,13 +127,13 @@ class Discards(Question):
         start, evidence = self.progress.start, evidence_of(after)
         if gone := sorted(evidence.discards & decks.removed_infections(self.now)):
             return f"{name(gone[0], start)} has been removed from the infection deck."
+        if deduction.discards_fit(evidence):
+            return None
         new = len((evidence.discards | evidence.removed) - start.infection_discard)
         if not evidence.epidemics and new not in _flips(evidence):
             return (
                 f"Those turns flip {counted(_flips(evidence)[-1], 'infection card')}, and this makes {new}."
             )
-        if deduction.discards_fit(evidence):
-            return None
         if evidence.epidemics:
             since = f"Each turn since the last epidemic flips {self.now.infection_rate} cards"
             return f"{since}, first those that it shuffled. That cannot leave these {len(evidence.discards)}."

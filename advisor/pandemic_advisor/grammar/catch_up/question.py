@@ -28,6 +28,7 @@ class Progress:
     opening: Step  # the gap, or the `resume` that ends the set-up of a joined game
     answers: tuple[e.Entry, ...]
     now: Position
+    unshuffled: bool  # the last entry before the opening was an epidemic's card
 
     @property
     def gap(self) -> e.Gap | None:
