@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pandemic_advisor.web.menus.menu import Button, Group, Menu, cards_group, choose_several, entering
+from pandemic_advisor.web.menus.menu import Button, Group, Menu, entering
+from pandemic_advisor.web.menus.pickers import (
+    cards_group,
+    choose_several,
+)
 from pandemic_data.model import decks
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import EPIDEMIC, UNKNOWN_OF, City, DrawnCard, HandCard, Unknown, color_of

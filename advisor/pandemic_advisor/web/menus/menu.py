@@ -1,19 +1,15 @@
 """A tree of menus, made only as far as it is followed. A tap is a path of keys from its root."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
-from typing import TypeVar
 
-from pandemic_advisor.wording.names import name, seat_name
 from pandemic_data.formats.notation import format_entry
-from pandemic_data.model.board import COLORS, Color, DrawnCard, Epidemic, Role, Unknown, color_of, slug
+from pandemic_data.model.board import COLORS, Color, DrawnCard, Role, Unknown, color_of, slug
 from pandemic_data.model.entries import Entry
 from pandemic_data.model.position import Position
 
 Thing = DrawnCard | Role | Color
-AnyCard = TypeVar("AnyCard", bound=DrawnCard)
 
 MOST_IN_A_LIST = 9  # more cities than this are sorted into a column for each colour
 
@@ -36,14 +32,14 @@ class Button:
     chosen: bool | None = None  # None unless it is a switch
     main: bool = False
     asks: bool = False  # its line is a question, which is answered on the advice tab
-    meaning: str = ""  # what its line stands for, if that can change while the game does not
+    meaning: str = ""  # joins the key where that would be ambiguous, as a plan's number is
 
     @property
     def key(self) -> str:
         """What tells it from the rest of its menu: its line, or else what it stands for."""
         if isinstance(self.does, str):
             return f"{self.does}: {self.meaning}" if self.meaning else self.does
-        return slug(self.thing) if self.thing else self.label
+        return (slug(self.thing) if self.thing else self.label) + self.meaning
 
 
 @dataclass(frozen=True)
@@ -122,61 +118,3 @@ def follow(root: Menu, path: Sequence[str]) -> Reached:
 
 def entering(position: Position, *entries: Entry) -> str:
     return " ".join(format_entry(entry, position) for entry in entries)
-
-
-def card_button(position: Position, card: DrawnCard, does: Action, note: str = "") -> Button:
-    label = name(card, position)
-    if isinstance(card, Unknown):
-        label = f"Hidden {name(color, position)}" if (color := color_of(card)) else "Hidden card"
-    return Button(label, does, note, card, main=isinstance(card, Epidemic))
-
-
-def seat_button(position: Position, seat: int, does: Action, note: str = "") -> Button:
-    return Button(seat_name(position, seat), does, note, position.players[seat].role)
-
-
-def cards_group(
-    position: Position, cards: Iterable[AnyCard], then: Callable[[AnyCard], Action], title: str = ""
-) -> Group:
-    """Cities first, by colour and name."""
-
-    def order(card: DrawnCard) -> tuple[bool, int, str]:
-        color = color_of(card)
-        return isinstance(card, Unknown), COLORS.index(color) if color else len(COLORS), name(card, position)
-
-    buttons = [card_button(position, card, then(card)) for card in sorted(cards, key=order)]
-    return Group(title, buttons, on_map=True)
-
-
-def choose_card(
-    position: Position, title: str, cards: Iterable[AnyCard], then: Callable[[AnyCard], Action]
-) -> Action:
-    return lambda: Menu(title, [cards_group(position, cards, then)])
-
-
-def choose_seat(position: Position, title: str, then: Callable[[int], Action]) -> Action:
-    seats = range(len(position.players))
-    return lambda: Menu(title, [Group("", [seat_button(position, seat, then(seat)) for seat in seats])])
-
-
-def choose_number(title: str, numbers: Iterable[int], then: Callable[[int], Action]) -> Action:
-    return lambda: Menu(title, [Group("", [Button(str(number), then(number)) for number in numbers])])
-
-
-def choose_several(
-    position: Position,
-    count: int,
-    title: Callable[[int], str],
-    options: Callable[[tuple[AnyCard, ...]], Iterable[AnyCard]],
-    then: Callable[[tuple[AnyCard, ...]], Action],
-    picked: tuple[AnyCard, ...] = (),
-) -> Menu:
-    """One card after another. `title` is given how many are picked, and `options` the cards picked."""
-
-    def pick(card: AnyCard) -> Action:
-        more = (*picked, card)
-        if len(more) == count:
-            return then(more)
-        return partial(choose_several, position, count, title, options, then, more)
-
-    return Menu(title(len(picked)), [cards_group(position, options(picked), pick)], picked=picked)

@@ -5,17 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from pandemic_advisor.web.menus.menu import (
-    Action,
-    Button,
-    Group,
-    Menu,
+from pandemic_advisor.web.menus.menu import Action, Button, Group, Menu, entering
+from pandemic_advisor.web.menus.pickers import (
     card_button,
     cards_group,
     choose_card,
     choose_seat,
     choose_several,
-    entering,
     seat_button,
 )
 from pandemic_advisor.wording.names import name, seat_name, who

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
+from pandemic_advisor.grammar.catch_up import open_question
 from pandemic_advisor.web.menus import cards
+from pandemic_advisor.web.menus.catch_up import answers
 from pandemic_advisor.web.menus.corrections import corrections
 from pandemic_advisor.web.menus.menu import Button, Group, Menu, Place, entering
 from pandemic_advisor.web.menus.moves import Moves
@@ -23,18 +25,25 @@ from pandemic_data.model.position import Phase, Position, Result
 def root_menu(scene: Scene) -> Menu:
     game, position = scene.game, scene.game.position
     real, playing = isinstance(game.kind, Real), position.phase not in (Phase.SETUP, Phase.OVER)
+    correct, undo = (
+        Button("Correct…", partial(corrections, position)),
+        [Button("Undo", "undo")] * scene.can_undo,
+    )
+    if question := open_question(game):
+        return answers(question).plus(Group("", [correct]), Group("", undo, place=Place.HEADING))
+
     menu, more = _awaited(game, real), list[Button]()
     if position.phase is Phase.ACTIONS and position.actions_left and not position.over_limit:
         more.append(Button("End the actions", entering(position, Pass())))
     if real and position.phase is not Phase.SETUP:
-        more.append(Button("Correct…", partial(corrections, position)))
+        more += [correct, Button("Catch up…", "catch-up")] if playing else [correct]
     if scene.can_redo:
         more.append(Button("Redo", "redo"))
 
     # Asked twice, a hint gives the plans away.
     asking = [Button("Hint", "hint", asks=True)] * ("Hint" not in dict(scene.answers))
     asking += [Button("Plans", "advise", asks=True)] * rules.has_choice(game.decision)
-    heading = asking * (playing and _is_decision(game)) + [Button("Undo", "undo")] * scene.can_undo
+    heading = asking * (playing and _is_decision(game)) + undo
     return replace(menu, groups=(Group("", _offers(scene, real)), *menu.groups)).plus(
         Group("", more),
         Group("", heading, place=Place.HEADING),

@@ -5,17 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from pandemic_advisor.web.menus.cards import unseen
-from pandemic_advisor.web.menus.corrections import switch_cards
-from pandemic_advisor.web.menus.menu import (
-    Action,
-    Button,
-    Group,
-    Menu,
+from pandemic_advisor.web.menus.menu import Action, Button, Group, Menu, entering
+from pandemic_advisor.web.menus.pickers import (
     choose_number,
     choose_seat,
     choose_several,
-    entering,
     seat_button,
+    switch_cards,
 )
 from pandemic_advisor.wording.names import name
 from pandemic_advisor.wording.text import counted
@@ -103,21 +99,21 @@ def _first_player(position: Position) -> Menu:
 
 def _player(position: Position, size: int | None) -> Menu:
     def hand(role: Role) -> Action:
-        def seated(cards: Iterable[HandCard]) -> AddPlayer:
-            return AddPlayer(role, tuple(cards))
+        def seated(cards: Iterable[HandCard]) -> str:
+            return entering(position, AddPlayer(role, tuple(cards)))
 
         whose = name(role, position)
         if size is None:
             cards: list[HandCard] = [*position.player_deck, *Unknown]
             return partial(switch_cards, position, f"{whose}'s hand", cards, (), seated)
         if not size:
-            return entering(position, seated(()))
+            return seated(())
         return lambda: choose_several(
             position,
             size,
             lambda picked: f"{whose}: card {picked + 1} of {size}",
             partial(unseen, position),
-            lambda cards: entering(position, seated(cards)),
+            seated,
         )
 
     free = [role for role in position.ruleset.roles if position.seat(role) is None]

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from pandemic_advisor.bench.sharing import tapped
+from pandemic_advisor.grammar.catch_up import open_question
 from pandemic_advisor.web.menus.menu import NotOfferedError, follow
 from pandemic_advisor.web.menus.root import root_menu
 from pandemic_advisor.web.scene import Scene
@@ -12,7 +13,7 @@ from pandemic_data import rules
 from pandemic_data.formats.kinds import Practice
 from pandemic_data.formats.log import Game, replay
 from pandemic_data.formats.notation import parse_entry
-from pandemic_data.model.board import City, Color
+from pandemic_data.model.board import COLOR_OF, City, Color
 from pandemic_data.model.moves import Infect
 from pandemic_data.model.position import Phase
 from pandemic_data.rules.legal import legal_moves
@@ -191,3 +192,53 @@ def test_where_the_program_deals_no_card_or_correction_is_offered():
         "On to the cards",
         "Airlift",
     ]
+
+
+def test_catching_up_by_touch_gives_the_true_position_and_layers(prompt):
+    turns = "chi t p", "paris epidemic", "sydney", "par ess", "mia p", "milan tehran", "del lim"
+    truth, table = prompt(*turns).position, prompt()
+    table.enter(by_labels(table.game, "Catch up…"), shared=True)
+    table.enter(*table.session.offers[1].lines, shared=True)
+    taps = {
+        "Epidemics in the whole game": ["1"],
+        "Medic's hand": ["Paris", "Done"],
+        "Scientist's hand": ["Milan", "Tehran", "Done"],
+        "Which pawns have moved?": ["Medic", "Chicago", "Scientist", "Miami", "Done"],
+        "The infection discards": ["Paris", "Essen", "Delhi", "Lima", "Done"],
+        "Outbreaks in the whole game": [str(truth.outbreaks)],
+        "Where do the cubes differ?": [
+            *(
+                tap
+                for city in City
+                for tap in (city.value, str(truth.cubes[city, COLOR_OF[city]]))
+                if city in (City.CHICAGO, City.SYDNEY) or truth.cubes[city, COLOR_OF[city]]
+            ),
+        ],
+    }
+    taps["Where do the cubes differ?"].append("Done")
+    while open_question(table.game):
+        table.enter(by_labels(table.game, *taps.get(root(table.game).title, ["Done"])), shared=True)
+    assert table.position == truth
+
+
+def test_a_game_under_way_is_joined_by_touch(prompt):
+    table = prompt(log="")
+    for taps in (
+        ["A game under way…", "Start"],
+        ["Medic", "Paris", "Hidden card", "Done"],
+        ["Scientist", "Lima", "Done"],
+        ["That is everyone", "Scientist", "1", "36"],
+        ["Medic", "Cairo", "Done"],
+        ["Cairo", "Done"],
+        ["Red", "Done"],
+        ["2"],
+        ["Essen", "3", "Done"],
+        ["Essen", "Done"],
+        ["Done"],
+    ):
+        table.enter(by_labels(table.game, *taps), shared=True)
+    position = table.position
+    assert root(table.game).title == "4 actions left"
+    assert (position.turn, position.cards_left, position.outbreaks, position.cured) == (1, 36, 2, {Color.RED})
+    assert (position.players[0].city, position.cubes[City.ESSEN, Color.BLUE]) == (City.CAIRO, 3)
+    assert (position.stations, position.infection_discard) == ({City.ATLANTA, City.CAIRO}, {City.ESSEN})
