@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -21,7 +20,6 @@ from pandemic_advisor.web.menus.menu import Menu, entering
 from pandemic_advisor.web.menus.root import root_menu
 from pandemic_advisor.web.scene import Scene
 from pandemic_advisor.web.server import Server
-from pandemic_data.formats.files import read_text
 from pandemic_data.formats.log import Game, replay
 from pandemic_data.formats.notation import format_entry
 from pandemic_data.model import entries as e
@@ -229,7 +227,3 @@ def time_entries(log: str, most: int | None = None, threads: int | None = None) 
     return Delays(tuple(seconds))
 
 
-if __name__ == "__main__":
-    texts = [read_text(Path(path)) for path in sys.argv[1:]] or sys.exit("Name the game logs to tap.")
-    print(count_taps(texts))
-    print(time_entries(texts[0]))

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from pandemic_advisor.grammar.reader import Reading
-from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.grammar.vocabulary import split
-from pandemic_advisor.session.replies import Reply
+from pandemic_advisor.session.replies import Offered, Reply
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.answer import Answer
 from pandemic_advisor.wording.echo import echo
@@ -28,6 +27,7 @@ _TOPICS = {
     "route": "Route",
     "meet": "Meeting",
 }
+_NO_OFFERS = Offered("", ())
 _MOST_SAID = 80  # lines; a pasted game would otherwise fill the page
 
 
@@ -40,7 +40,7 @@ class Scene:
     answers: tuple[tuple[str | None, tuple[Shown, ...]], ...] = ()  # by topic, latest first; None: `plans`
     plans: Answer | None = None
     review: Review | None = None
-    offers: tuple[Offer, ...] = ()
+    offered: Offered = _NO_OFFERS
     waiting: str = ""  # while a question is worked on
     can_undo: bool = False
     can_redo: bool = False
@@ -68,19 +68,20 @@ class Follower:
         self._session, self._on_change = session, on_change
         with session.lock:
             last = tuple(shown for step in session.game.steps[-1:] for shown in echo(step))
-            self._scene = Scene(session.game, session.revision, last, offers=tuple(session.offers))
+            self._scene = Scene(session.game, session.revision, last, offered=Offered("", tuple(session.offers)))
             self.stop = session.listen(self._hear)
 
     def scene(self) -> Scene:
         session = self._session
         with session.lock:
             self._catch_up()
+            offered = self._scene.offered
             offers = (
-                o for o in self._scene.offers if o in session.offers and all(map(self._shared, o.lines))
+                o for o in offered.offers if o in session.offers and all(map(self._shared, o.lines))
             )
             return replace(
                 self._scene,
-                offers=tuple(offers),
+                offered=replace(offered, offers=tuple(offers)),
                 waiting=(session.progress or "Thinking") if session.questions.busy else "",
                 can_undo=bool(session.done or session.game.steps),
                 can_redo=bool(session.undone),
@@ -114,7 +115,6 @@ class Follower:
         if not (reply.refused and reply.typed):
             for shown in reply.shown:
                 self._scene = _with(self._scene, shown, reply, changed)
-            self._scene = replace(self._scene, offers=tuple(self._session.offers))
         self._on_change()
 
 
@@ -124,6 +124,8 @@ def _with(scene: Scene, shown: Shown, reply: Reply, changed: bool) -> Scene:
             return replace(scene.answered(None, ()), plans=shown)
         case Review():
             return replace(scene, review=shown)
+        case Offered():
+            return replace(scene, offered=shown)
     if reply.command in _TOPICS and not changed:
         # What is said at once is only that the search is loading.
         return scene if reply.typed else scene.answered(_TOPICS[reply.command], reply.shown)

@@ -48,6 +48,7 @@ class Group:
     buttons: Sequence[Button]
     on_map: bool = False  # its cities may be tapped on the map as well
     place: Place = Place.PAD
+    wide: bool = False  # each button is a sentence, on a row of its own
 
     @property
     def columns(self) -> dict[Color, list[Button]]:

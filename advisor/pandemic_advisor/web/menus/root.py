@@ -44,7 +44,7 @@ def root_menu(scene: Scene) -> Menu:
     asking = [Button("Hint", "hint", asks=True)] * ("Hint" not in dict(scene.answers))
     asking += [Button("Plans", "advise", asks=True)] * rules.has_choice(game.decision)
     heading = asking * (playing and _is_decision(game)) + undo
-    return replace(menu, groups=(Group("", _offers(scene, real)), *menu.groups)).plus(
+    return replace(menu, groups=(_offers(scene, real), *menu.groups)).plus(
         Group("", more),
         Group("", heading, place=Place.HEADING),
         Group("", [*asking, Button("Route", "route", asks=True)] * playing, place=Place.ADVICE),
@@ -52,23 +52,22 @@ def root_menu(scene: Scene) -> Menu:
     )
 
 
-def _offers(scene: Scene, real: bool) -> list[Button]:
+def _offers(scene: Scene, real: bool) -> Group:
     """The session's own, and the way on where it waits for a key that the page does not have."""
     position = scene.game.position
     buttons = [
         Button(sentence(offer.label.plain), "\n".join(offer.lines), asks=offer.lines[-1] == "hint")
-        for offer in scene.offers
+        for offer in scene.offered.offers
         if offer.lines not in (("review",), ("next",))
     ]
     acting = position.phase is Phase.ACTIONS and position.actions_left
     discarding = position.over_limit and position.phase is not Phase.EPIDEMIC_CARD
-    if scene.waiting or scene.review:
-        return buttons
-    if position.phase is Phase.OVER:
-        return [*buttons, Button("Review the game", "review", main=True)]
-    if not (real or acting or discarding or position.forecast or position.phase is Phase.SETUP):
-        return [*buttons, Button("On to the cards", "next", main=True)]
-    return buttons
+    paused = not (real or acting or discarding or position.forecast or position.phase is Phase.SETUP)
+    title = scene.offered.heading if buttons else ""
+    if (position.result or paused) and not (scene.waiting or scene.review):
+        label, line = ("Review the game", "review") if position.result else ("On to the cards", "next")
+        buttons.append(Button(label, line, main=True))
+    return Group(title, buttons, wide=True)
 
 
 def _is_decision(game: Game) -> bool:

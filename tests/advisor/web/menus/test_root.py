@@ -19,7 +19,7 @@ from pandemic_data.model.position import Phase
 from pandemic_data.rules.legal import legal_moves
 from support import HOUSE_TABLES, OPENING, played
 
-NOT_MOVES = {"Correct…", "End the actions", "Hint", "Plans", "Route"}
+NOT_MOVES = {"Correct…", "Catch up…", "End the actions", "Hint", "Plans", "Route"}
 
 
 def root(game):
@@ -79,7 +79,7 @@ def test_tapping_at_random_never_enters_what_the_rules_refuse_and_reaches_an_end
         if hand is not None and not table.position.players:
             found = by_labels(table.game, str(hand))
         while not isinstance(found, str):
-            buttons = [b for g in found.at("pad") for b in g.buttons if b.label != "Correct…"]
+            buttons = [b for g in found.at("pad") for b in g.buttons if b.label not in ("Correct…", "Catch up…")]
             does = rng.choice(buttons).does if buttons else lambda: root(table.game)
             found = does if isinstance(does, str) else does()
         table.enter(found, shared=True)
@@ -174,9 +174,9 @@ def test_corrections(prompt, taps, line):
 
 
 def test_a_run_of_corrections_comes_back_to_its_menu():
-    path = ["Correct…", "Cubes", "cairo", "set cubes cairo red 2"]
+    path = ["Correct…", "Cubes", "cairo", "set cubes cairo red 2: 2"]
     reached = follow(root(replay(OPENING)), path)
-    assert (reached.line, reached.path) == (path[-1], ("Correct…", "Cubes"))
+    assert (reached.line, reached.path) == ("set cubes cairo red 2", ("Correct…", "Cubes"))
     assert replay(OPENING + reached.line).position.cubes[City.CAIRO, Color.RED] == 2
 
 
