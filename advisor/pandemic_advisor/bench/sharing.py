@@ -225,5 +225,3 @@ def time_entries(log: str, most: int | None = None, threads: int | None = None) 
             seconds += [time.perf_counter() - start] * playing
             player.screen(revision + 1)
     return Delays(tuple(seconds))
-
-

@@ -68,7 +68,8 @@ class Follower:
         self._session, self._on_change = session, on_change
         with session.lock:
             last = tuple(shown for step in session.game.steps[-1:] for shown in echo(step))
-            self._scene = Scene(session.game, session.revision, last, offered=Offered("", tuple(session.offers)))
+            offered = Offered("", tuple(session.offers))
+            self._scene = Scene(session.game, session.revision, last, offered=offered)
             self.stop = session.listen(self._hear)
 
     def scene(self) -> Scene:
@@ -76,9 +77,7 @@ class Follower:
         with session.lock:
             self._catch_up()
             offered = self._scene.offered
-            offers = (
-                o for o in offered.offers if o in session.offers and all(map(self._shared, o.lines))
-            )
+            offers = (o for o in offered.offers if o in session.offers and all(map(self._shared, o.lines)))
             return replace(
                 self._scene,
                 offered=replace(offered, offers=tuple(offers)),

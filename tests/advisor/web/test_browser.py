@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pandemic_advisor.bench.keystrokes import short_form
+from pandemic_advisor.bench.keystrokes import SHORT
 from pandemic_advisor.bench.sharing import tapped
 from pandemic_data.formats.log import replay
 from pandemic_data.model.moves import Arrange
@@ -59,7 +59,7 @@ def test_a_whole_game_tapped_gives_the_same_log_as_typed(shared, prompt, screen,
         assert phone.page.evaluate(CRAMPED) == []
         phone.tap(*taps.path)
         for entry in taps.entries:
-            typist.enter("for " * isinstance(entry, Arrange) + short_form(entry, typist.game.position))
+            typist.enter("for " * isinstance(entry, Arrange) + SHORT.entry(entry, typist.game.position))
     phone.wait_for("Review the game")
     assert table.position == game.position
     assert table.path.read_bytes() == typist.path.read_bytes()

@@ -1,4 +1,4 @@
-"""Answers by touch to the questions of `catch up` and of joining a game. Each starts from the known answer."""
+"""Answers to the questions of `catch up` and of joining a game. Each starts from the last known answer."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

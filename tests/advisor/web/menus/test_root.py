@@ -19,7 +19,8 @@ from pandemic_data.model.position import Phase
 from pandemic_data.rules.legal import legal_moves
 from support import HOUSE_TABLES, OPENING, played
 
-NOT_MOVES = {"Correct…", "Catch up…", "End the actions", "Hint", "Plans", "Route"}
+ASIDE = {"Correct…", "Catch up…"}
+NOT_MOVES = {*ASIDE, "End the actions", "Hint", "Plans", "Route"}
 
 
 def root(game):
@@ -79,7 +80,7 @@ def test_tapping_at_random_never_enters_what_the_rules_refuse_and_reaches_an_end
         if hand is not None and not table.position.players:
             found = by_labels(table.game, str(hand))
         while not isinstance(found, str):
-            buttons = [b for g in found.at("pad") for b in g.buttons if b.label not in ("Correct…", "Catch up…")]
+            buttons = [b for g in found.at("pad") for b in g.buttons if b.label not in ASIDE]
             does = rng.choice(buttons).does if buttons else lambda: root(table.game)
             found = does if isinstance(does, str) else does()
         table.enter(found, shared=True)
