@@ -11,9 +11,11 @@ import pytest
 
 from pandemic_advisor.bench.sharing import Phone
 from pandemic_advisor.grammar.suggestions import Offer
+from pandemic_advisor.session import practice, tutor
 from pandemic_advisor.web import guards, server
 from pandemic_advisor.web.live_page import STALE
 from pandemic_advisor.wording.styled import Text
+from pandemic_data.formats.names import STANDARD
 from support import OPENING
 
 JSON = {"Content-Type": "application/json"}
@@ -114,6 +116,20 @@ def test_the_route_and_at_the_end_the_review_are_shown(shared):
     tap(table, "review")
     assert 'href="review"' in part(table, "pad")
     assert "<h1>" in request(table, "review").text
+
+
+def test_in_practice_the_tutors_offers_are_buttons_and_the_cards_fall_by_themselves(shared, monkeypatch):
+    monkeypatch.setattr(tutor, "COSTLY", -1)
+    table = shared(log=practice.new_game(STANDARD, seed=3).text)
+    start = table.game
+    tap(table, "pass")
+    assert "Take it back, and get a hint" in part(table, "pad")
+    tap(table, "again\nhint")
+    assert table.game == start and "<h3>Hint" in part(table, "advice")
+    tap(table, "pass")
+    tap(table, "next")
+    assert table.position.cards_left == start.position.cards_left - 2
+    assert "draws" in part(table, "said")
 
 
 def test_what_is_the_typists_own_affair_stays_off_the_page(shared):

@@ -43,7 +43,7 @@ def root_menu(scene: Scene) -> Menu:
     # Asked twice, a hint gives the plans away.
     asking = [Button("Hint", "hint", asks=True)] * ("Hint" not in dict(scene.answers))
     asking += [Button("Plans", "advise", asks=True)] * rules.has_choice(game.decision)
-    heading = asking * (playing and _is_decision(game)) + undo
+    heading = asking * (playing and (_is_decision(game) or not real)) + undo
     return replace(menu, groups=(_offers(scene, real), *menu.groups)).plus(
         Group("", more),
         Group("", heading, place=Place.HEADING),
