@@ -13,7 +13,8 @@ def attach(
     session.sharing = sharing = Sharing(partial(_serve, session, host, port or 0))
     session.on_close.append(sharing.close)
     if start:
-        session.say(sharing.start())
+        # Ahead of the greeting, or a small screen would cut the code short.
+        session.reply.shown.insert(0, sharing.start())
 
 
 def _serve(session: Session, host: str | None, port: int) -> PageServer:
