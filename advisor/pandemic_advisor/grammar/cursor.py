@@ -184,11 +184,13 @@ class Cursor(Words):
         return self.vocabulary.matches(text, kinds, self.position.edition)
 
     def _joins(self, end: int, kinds: Kinds) -> bool:
-        """Whether the words up to `end` are one name: "sao paulo" and "ho chi", but not "sao p"."""
+        """Whether these words are one name: "sao paulo" and "ho chi", but not "sao p" or "li ma"."""
         words = self.words[self.at : end]
         if not all(map(fold, words)) or not self._matches(end, kinds):
             return False
-        if words[-1] in self._commands and len(words[-1]) < SHORTEST_PREFIX:
+        last = words[-1]
+        stands_alone = last in self._commands or self._matches(end, (City,), end - 1)
+        if len(last) < SHORTEST_PREFIX and not self.vocabulary.whole(last, kinds) and stands_alone:
             return False
         if self.vocabulary.whole("".join(words), kinds) or self._player("".join(words)):
             return True

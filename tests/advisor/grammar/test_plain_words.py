@@ -91,6 +91,12 @@ NEXT_DOOR = ("set hand med atl mos",)
         (("set hand med alg cai del ist kar mos", *INFECT), "cairo", ["discard cairo"]),
         ((), "set cairo to 2 cubes", ["set cubes cairo black 2"]),
         ((), "wa ne", ["drive washington", "drive new-york"]),
+        (
+            ("set hand res lim", "set turn res", "set res lon", "set med lon"),
+            "g li ma",
+            ["give medic lima", "drive madrid"],
+        ),
+        ((), "washington dc", ["drive washington"]),
         ((), "mi", ["drive miami"]),
     ],
 )
