@@ -112,6 +112,8 @@ def change_words(change: Change, best: Option, position: Position) -> str:
     act, what = change.promise.goal
     if change.now:
         fate = f"now comes {when(change.now, position)}"
+    elif change.in_doubt:
+        fate = "now depends on the cards"
     elif not isinstance(what, City):
         fate = "is put off"
     elif COLOR_OF[what] in best.facts.after.cured or best.play.expectation((Act.CURE, COLOR_OF[what])):

@@ -90,28 +90,34 @@ def _for_the_best(
     costs = [cost for cost in costs if not any(_implies(gain, cost) for gain in gains[:2])]
     if gains and not costs and len([gain for gain in telling(gains) if gain.weight >= SLIGHT]) < 2:
         # With so little between the two, it helps to hear what both are for.
-        shared = {purpose.topic for purpose in _purposes(position, rivals[0])}
-        for purpose in sorted(_purposes(position, best), key=lambda purpose: purpose.kind is not Kind.CURE):
-            needed = gains[0].weight < 2 * SLIGHT or purpose.kind is Kind.CURE
-            lead_in = f"{gain_words(purpose, position)}, as plan 2 does, and "
-            reason = _reason(position, gains[:1], [], lead_in)
+        shared = {gain_words(purpose, position) for purpose in _purposes(position, rivals[0])}
+        for purpose in sorted(_purposes(position, best), key=lambda purpose: not _cures_now(purpose)):
+            needed, words = gains[0].weight < 2 * SLIGHT or _cures_now(purpose), gain_words(purpose, position)
+            reason = _reason(position, gains[:1], [], f"{words}, as plan 2 does, and ")
             if (
                 needed
-                and purpose.topic in shared
+                and words in shared
                 and purpose.what != gains[0].what
                 and len(reason.words) <= LONGEST
             ):
-                return reason
+                return Reason(reason.words, (*filter(None, [purpose.expected]), *reason.promises))
     return _reason(position, gains, costs)
 
 
+def _cures_now(difference: Difference) -> bool:
+    return difference.kind is Kind.CURE and not difference.expected
+
+
 def _purposes(position: Position, option: Option) -> list[Difference]:
-    """What a line does that passing would not."""
+    """What a line does that passing would not, and then what is expected to follow it."""
     if position.phase is not Phase.ACTIONS or position.over_limit:
         return []
     (passing,) = options(position, [()], None)
     found = advantages(replace(option, play=passing.play), passing)
-    return [purpose for purpose in found if purpose.weight >= _A_PURPOSE]
+    ahead = [
+        Difference(Kind(step.deed.act), _A_PURPOSE, step.deed.color, expected=step) for step in option.play.expects
+    ]
+    return [*(purpose for purpose in found if purpose.weight >= _A_PURPOSE), *ahead]
 
 
 def _can_wait(position: Position, option: Option, goal: Goal) -> Reason:
@@ -143,6 +149,8 @@ def _implies(first: Difference, second: Difference) -> bool:
         return True
     if kinds <= {Kind.RISK, Kind.TREAT, Kind.SHIELD, Kind.PLACE} or kinds <= {Kind.CURE, Kind.HANDOVER}:
         return first.what == second.what
+    if kinds == {Kind.CARD, Kind.HANDOVER} and first.hand and second.hand:
+        return first.hand.color is second.hand.color
     if kinds == {Kind.CARD} and None in (first.what, second.what):
         return True
     if second.kind is Kind.CARD and isinstance(second.what, City):

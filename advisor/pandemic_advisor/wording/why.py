@@ -70,7 +70,7 @@ def side_by_side(
     titles = (Text(f"{line.number} {line.words}", BOLD) for line in pair)
     return Group(
         SideBySide([("", *titles), *((Text(label, QUIET), *cells) for label, *cells in rows)]),
-        Text.assemble(verdict(first, second), (" Later turns are sampled, with the advice followed.", QUIET)),
+        Text.assemble(verdict(first, second), (" Later turns follow the advice.", QUIET)),
     )
 
 
@@ -88,8 +88,9 @@ def _win(line: Row, level: int | None, *, brief: bool = False) -> str:
     chance = estimate(line.plan.chance, line.win_margin)
     if level is None or line.plan.table_win is None:
         return chance
-    whose = "" if brief else f" for {table_words(level)}"
-    return f"{chance}{whose}; {percent(line.plan.win)} if the advisor played on"
+    if brief:
+        return f"{chance} (the advisor {percent(line.plan.win)})"
+    return f"{chance} for {table_words(level)}; {percent(line.plan.win)} if the advisor played on"
 
 
 def _outbreak(option: Option, position: Position) -> str:

@@ -8,6 +8,7 @@ from pandemic_search.coaching.continuation import Act, Expectation, Goal
 from pandemic_search.routes.route import Route
 
 MOST_STEPS = 2
+_IN_DOUBT = 0.2
 _STILL_LIKELY = 0.5  # lower than the chance that a new step needs, so that sampling noise drops none
 
 
@@ -25,6 +26,7 @@ class Change:
 
     promise: Promise
     now: Expectation | None  # when it comes instead, if within the round
+    in_doubt: bool = False  # it is no longer likely, but far from ruled out
 
 
 def promise_of(expected: Expectation, option: Option) -> Promise:
@@ -63,5 +65,5 @@ def changes(best: Option, promises: Sequence[Promise]) -> tuple[Change, ...]:
         now = best.play.expectation(promise.goal, _STILL_LIKELY)
         on_time = now and promise_of(now, best).turn_number <= promise.turn_number
         if not on_time and promise.goal not in best.idea.goals:
-            found.append(Change(promise, now))
+            found.append(Change(promise, now, best.play.chance(promise.goal, best.play.round) >= _IN_DOUBT))
     return tuple(sorted(found, key=lambda change: change.promise.goal[0] is not Act.CURE))

@@ -25,6 +25,7 @@ SHOWN_PLANS = 3
 SMALLEST_MARGIN = 0.001  # gaps are printed to a tenth of a point
 AS_GOOD_AS_WON = 0.99
 FIELD = 32  # the fewest lines for the search to rank: its best dozen are often all one idea
+_FAR_BEHIND = 0.05
 _VARIANTS = 3  # the top lines are weighed even if they are one idea, for a tie between them
 _CLEARLY_SOONER = 0.75  # turns saved, summed over the cures of the coming round
 _QUICK = Budget(nodes=3000, depth=0, threads=1, routes=False)
@@ -114,7 +115,7 @@ def shortlist(
     # Of one idea, the version that does more.
     variants = [p for p in close if merit(p) == merit(best) and same_idea(position, p.moves, best.moves)]
     first = max(variants, key=lambda plan: _cubes_treated(position, plan.moves))
-    others = [plan for plan in ranked if plan is not first]
+    others = [plan for plan in ranked if plan is not first and not _hopeless_wait(position, plan, first)]
     places = _different(position, [plan.moves for plan in (first, *others)], partial(same_idea, position))
     plans = [first, *(others[place - 1] for place in places[1:])]
     ideas = len(plans)
@@ -135,6 +136,12 @@ def shortlist(
         {goal: known[line] for goal, line in passed.items()},
         len(plans) < ideas,
     )
+
+
+def _hopeless_wait(position: Position, plan: Plan, first: Plan) -> bool:
+    """A route's first turn may only travel and wait. Far behind the best, nobody would think of that."""
+    idea = idea_of(position, plan.moves)
+    return plan.from_route and not idea.deeds and first.chance - plan.chance > _FAR_BEHIND
 
 
 def _cures(position: Position, moves: Line) -> list[Goal]:

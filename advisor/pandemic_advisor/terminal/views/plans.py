@@ -24,7 +24,8 @@ class _Terseness(IntEnum):
     FULL = 0
     SHORT_ROLES = 1
     RUN_ON = 2  # a reason follows its moves on the same row
-    ONE_REASON = 3  # the others are left to `why`
+    NO_FOOTNOTE = 3  # on whose odds they are
+    ONE_REASON = 4  # the others are left to `why`
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ class PlansView:
             lines = [line for text in body for line in text.wrap(console, width - gutter)]
             for left, right in zip_longest((win, outbreak), lines, fillvalue=Text()):
                 yield Text.assemble(left, " " * (gutter - left.cell_len), right)
-        for note in (*map(worded, answer.news), Text(answer.odds, QUIET)):
+        footnote = [Text(answer.odds, QUIET)] if terseness != _Terseness.NO_FOOTNOTE else []
+        for note in (*map(worded, answer.news), *footnote):
             yield from note.wrap(console, width)
 
     def _figures(self, row: Row) -> tuple[Text, Text]:
