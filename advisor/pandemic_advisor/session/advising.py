@@ -15,7 +15,7 @@ from pandemic_data.model import moves as m
 from pandemic_data.model.board import Color
 from pandemic_data.model.entries import Pass
 from pandemic_data.rules import awaited
-from pandemic_search.coaching.shortlist import SHOWN_PLANS
+from pandemic_search.coaching.picker import SHOWN_PLANS
 from pandemic_search.levels import ORDINARY, parse_level
 
 

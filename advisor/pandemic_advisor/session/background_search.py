@@ -12,7 +12,7 @@ from pandemic_data.errors import PandemicError
 from pandemic_data.model.position import Position
 from pandemic_search.advice import Advice, Budget
 from pandemic_search.coaching.lines import Line
-from pandemic_search.coaching.shortlist import FIELD, picker
+from pandemic_search.coaching.picker import FIELD, Picker
 from pandemic_search.routes.planner import load_solver
 
 ANSWER_SECONDS = 0.45  # leaves time for the sampled play and the route within a second
@@ -108,7 +108,7 @@ class Search:
                     stop=self.stop,
                     on_update=update,
                     plans=FIELD,
-                    pick=picker(position),
+                    pick=Picker(position),
                 )
             self.finished = not self.stop.is_set()
             update(advice)

@@ -14,7 +14,8 @@ from pandemic_search.coaching import next_steps
 from pandemic_search.coaching.comparison import Option
 from pandemic_search.coaching.lines import Line, achieves, deed_of, end_of, same_idea, settled_end
 from pandemic_search.coaching.next_steps import Promise
-from pandemic_search.coaching.shortlist import SHOWN_PLANS, Shortlist
+from pandemic_search.coaching.picker import SHOWN_PLANS
+from pandemic_search.coaching.shortlist import Shortlist
 from pandemic_search.routes.route import Route
 
 WORTH_AN_INTERRUPTION = 0.005  # the least by which a later find must lead

@@ -27,8 +27,8 @@ class Row:
 
     @property
     def chance(self) -> float:
-        """The figure that people read."""
-        return self.plan.chance
+        """The figure that people read. Only a plan that ends the game is certain."""
+        return self.plan.chance if self.option.facts.after.result else min(self.plan.chance, 0.999)
 
     @property
     def words(self) -> str:

@@ -94,12 +94,7 @@ def _for_the_best(
         for purpose in sorted(_purposes(position, best), key=lambda purpose: not _cures_now(purpose)):
             needed, words = gains[0].weight < 2 * SLIGHT or _cures_now(purpose), gain_words(purpose, position)
             reason = _reason(position, gains[:1], [], f"{words}, as plan 2 does, and ")
-            if (
-                needed
-                and words in shared
-                and purpose.what != gains[0].what
-                and len(reason.words) <= LONGEST
-            ):
+            if needed and words in shared and purpose.what != gains[0].what and len(reason.words) <= LONGEST:
                 return Reason(reason.words, (*filter(None, [purpose.expected]), *reason.promises))
     return _reason(position, gains, costs)
 
@@ -115,7 +110,8 @@ def _purposes(position: Position, option: Option) -> list[Difference]:
     (passing,) = options(position, [()], None)
     found = advantages(replace(option, play=passing.play), passing)
     ahead = [
-        Difference(Kind(step.deed.act), _A_PURPOSE, step.deed.color, expected=step) for step in option.play.expects
+        Difference(Kind(step.deed.act), _A_PURPOSE, step.deed.color, expected=step)
+        for step in option.play.expects
     ]
     return [*(purpose for purpose in found if purpose.weight >= _A_PURPOSE), *ahead]
 
@@ -228,6 +224,8 @@ def _alone(position: Position, option: Option) -> Reason:
         return _reason(position, purposes, [])
     if option.facts.spent and all(color_of(card) in position.cured for card in option.facts.spent):
         return Reason("A card of a cured colour is the least loss.")
+    if not option.moves and not position.actions_left:
+        return Reason("No event would help now.")
     return Reason("Every other choice is much the same, or worse.")
 
 

@@ -85,7 +85,7 @@ def verdict(line: Row, rival: Row) -> str:
 
 
 def _win(line: Row, level: int | None, *, brief: bool = False) -> str:
-    chance = estimate(line.plan.chance, line.win_margin)
+    chance = estimate(line.chance, line.win_margin)
     if level is None or line.plan.table_win is None:
         return chance
     if brief:

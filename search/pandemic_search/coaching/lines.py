@@ -53,6 +53,10 @@ class Idea:
         return {deed.goal for deed in self.deeds}
 
     @property
+    def cures(self) -> list[Goal]:
+        return [deed.goal for deed in self.deeds if deed.act is Act.CURE]
+
+    @property
     def work(self) -> frozenset[City]:
         """The cities that it treats or builds in."""
         return self.treated.union(deed.city for deed in self.deeds if deed.act is Act.BUILD)

@@ -10,6 +10,7 @@ from pandemic_data.model.position import Position, Result
 from pandemic_search.advice import Advice, Budget, Plan
 from pandemic_search.coaching.comparison import Option, options
 from pandemic_search.coaching.continuation import Act, Goal
+from pandemic_search.coaching.picker import Picker
 from pandemic_search.coaching.lines import (
     Line,
     achieves,
@@ -21,12 +22,9 @@ from pandemic_search.coaching.lines import (
     undoes_itself,
 )
 
-SHOWN_PLANS = 3
 SMALLEST_MARGIN = 0.001  # gaps are printed to a tenth of a point
 AS_GOOD_AS_WON = 0.99
-FIELD = 32  # the fewest lines for the search to rank: its best dozen are often all one idea
 _FAR_BEHIND = 0.05
-_VARIANTS = 3  # the top lines are weighed even if they are one idea, for a tie between them
 _CLEARLY_SOONER = 0.75  # turns saved, summed over the cures of the coming round
 _QUICK = Budget(nodes=3000, depth=0, threads=1, routes=False)
 
@@ -47,45 +45,6 @@ def within_margin(gap: float, margin: float) -> bool:
 def _tied(first: Plan, second: Plan, margins: int = 1) -> bool:
     # All lines meet the same draws, so a gap between two is known about as well as each one's to the best.
     return within_margin((first.chance - second.chance) / margins, max(first.margin, second.margin))
-
-
-def picker(position: Position) -> Callable[[list[Line]], list[int]]:
-    """Tells the search which of its ranked lines to weigh with care, and report."""
-    same = cache(partial(same_idea, position))
-    does = cache(partial(achieves, position))
-    cures = cache(partial(_cures, position))
-
-    def pick(ranked: list[Line]) -> list[int]:
-        ideas = _different(position, ranked, same)
-        places = {*range(min(_VARIANTS, len(ranked))), *ideas}
-        for goal in {*obvious_starts(position), *(goal for line in ranked for goal in cures(line))}:
-            places.update([i for i, line in enumerate(ranked) if does(line, goal)][:1])
-        return sorted(places)
-
-    return pick
-
-
-def _different(position: Position, ranked: list[Line], same: Callable[[Line, Line], bool]) -> list[int]:
-    """The places of the first line, of the best other idea, and of a third that is unlike both.
-
-    If the first two do the same for the cures, the third is one that does not, where there is one.
-    """
-
-    def cards(place: int) -> object:
-        return idea_of(position, ranked[place]).progress
-
-    chosen = [0]
-    fresh = [
-        place
-        for place, line in enumerate(ranked)
-        if place and not (idles(position, line) or undoes_itself(line))
-    ]
-    while len(chosen) < SHOWN_PLANS:
-        if not (fresh := [place for place in fresh if not same(ranked[chosen[-1]], ranked[place])]):
-            break
-        alike = len(chosen) > 1 and cards(chosen[0]) == cards(chosen[1])
-        chosen.append(next((place for place in fresh if alike and cards(place) != cards(0)), fresh[0]))
-    return chosen
 
 
 def shortlist(
@@ -116,7 +75,7 @@ def shortlist(
     variants = [p for p in close if merit(p) == merit(best) and same_idea(position, p.moves, best.moves)]
     first = max(variants, key=lambda plan: _cubes_treated(position, plan.moves))
     others = [plan for plan in ranked if plan is not first and not _hopeless_wait(position, plan, first)]
-    places = _different(position, [plan.moves for plan in (first, *others)], partial(same_idea, position))
+    places = Picker(position).ideas([plan.moves for plan in (first, *others)])
     plans = [first, *(others[place - 1] for place in places[1:])]
     ideas = len(plans)
     # With the game as good as won, more ways to win it would only be more to read.
@@ -142,10 +101,6 @@ def _hopeless_wait(position: Position, plan: Plan, first: Plan) -> bool:
     """A route's first turn may only travel and wait. Far behind the best, nobody would think of that."""
     idea = idea_of(position, plan.moves)
     return plan.from_route and not idea.deeds and first.chance - plan.chance > _FAR_BEHIND
-
-
-def _cures(position: Position, moves: Line) -> list[Goal]:
-    return [deed.goal for deed in idea_of(position, moves).deeds if deed.act is Act.CURE]
 
 
 def _habits(position: Position, moves: Line, promised: Collection[Goal]) -> tuple[float, ...]:
@@ -175,7 +130,7 @@ def _passed_over(
     if idea_of(position, plans[0].moves).after.result:
         return {}
     starts, found = obvious_starts(position), {}
-    for goal in dict.fromkeys([*(goal for plan in ranked for goal in _cures(position, plan.moves)), *starts]):
+    for goal in dict.fromkeys([*(goal for plan in ranked for goal in idea_of(position, plan.moves).cures), *starts]):
         doing = [plan.moves for plan in (*plans, *ranked) if achieves(position, plan.moves, goal)]
         if any(plan.moves not in doing for plan in plans):
             found[goal] = doing[0] if doing else _completed(position, starts[goal], budget)

@@ -7,7 +7,8 @@ from pandemic_data.model.board import City, Color
 from pandemic_search.advice import Advice, Plan
 from pandemic_search.coaching.continuation import Act
 from pandemic_search.coaching.lines import obvious_starts, same_idea
-from pandemic_search.coaching.shortlist import picker, shortlist
+from pandemic_search.coaching.picker import Picker
+from pandemic_search.coaching.shortlist import shortlist
 from support import after, cities, player, table
 
 BLACK = "cairo delhi tehran moscow"
@@ -93,7 +94,7 @@ def test_the_obvious_is_a_cure_within_reach_or_three_cubes_underfoot():
 def test_the_search_is_asked_to_weigh_three_ideas_and_the_best_cure():
     alike = [(TREAT, CHICAGO), (TREAT, WASHINGTON), (TREAT, TREAT, CHICAGO), (TREAT, TREAT, WASHINGTON)]
     far = [(m.DirectFlight(0, city),) for city in (City.PARIS, City.DELHI)]
-    assert picker(START)([*alike, SOUTH, *far, (CURE, MIAMI), (CURE, CHICAGO)]) == [0, 1, 2, 4, 7]
+    assert Picker(START)([*alike, SOUTH, *far, (CURE, MIAMI), (CURE, CHICAGO)]) == [0, 1, 2, 4, 7]
 
 
 def test_the_third_plan_is_of_another_kind_if_the_first_two_are_alike():
