@@ -3,7 +3,15 @@
 from functools import cache, partial
 
 from pandemic_data.model.position import Position
-from pandemic_search.coaching.lines import Line, achieves, idea_of, idles, obvious_starts, same_idea, undoes_itself
+from pandemic_search.coaching.lines import (
+    Line,
+    achieves,
+    idea_of,
+    idles,
+    obvious_starts,
+    same_idea,
+    undoes_itself,
+)
 
 SHOWN_PLANS = 3
 FIELD = 32  # the fewest lines for the search to rank: its best dozen are often all one idea
@@ -19,12 +27,19 @@ class Picker:
         self._progress = cache(lambda line: idea_of(position, line).progress)
         self._sensible = cache(lambda line: not (idles(position, line) or undoes_itself(line)))
         self._obvious_done = cache(
-            lambda line: {*idea_of(position, line).cures, *(g for g in obvious if achieves(position, line, g))}
+            lambda line: {
+                *idea_of(position, line).cures,
+                *(g for g in obvious if achieves(position, line, g)),
+            }
         )
 
     def __call__(self, ranked: list[Line]) -> list[int]:
         """The places to weigh with care: the top few, the ideas, and the best for each obvious goal."""
-        firsts = {goal: place for place in reversed(range(len(ranked))) for goal in self._obvious_done(ranked[place])}
+        firsts = {
+            goal: place
+            for place in reversed(range(len(ranked)))
+            for goal in self._obvious_done(ranked[place])
+        }
         return sorted({*range(min(_VARIANTS, len(ranked))), *self.ideas(ranked), *firsts.values()})
 
     def ideas(self, ranked: list[Line]) -> list[int]:
@@ -39,5 +54,7 @@ class Picker:
             if not (fresh := [place for place in fresh if not self._same(ranked[chosen[-1]], ranked[place])]):
                 break
             alike = len(chosen) > 1 and progress[0] == progress[chosen[1]]
-            chosen.append(next((place for place in fresh if alike and progress[place] != progress[0]), fresh[0]))
+            chosen.append(
+                next((place for place in fresh if alike and progress[place] != progress[0]), fresh[0])
+            )
         return chosen

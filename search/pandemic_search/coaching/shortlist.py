@@ -1,26 +1,24 @@
 """Chooses the plans to show: different ideas, with a tie going to what a person would do."""
 
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 
 from pandemic_data.model.board import Event, color_of
 from pandemic_data.model.position import Position, Result
 from pandemic_search.advice import Advice, Budget, Plan
 from pandemic_search.coaching.comparison import Option, options
 from pandemic_search.coaching.continuation import Act, Goal
-from pandemic_search.coaching.picker import Picker
 from pandemic_search.coaching.lines import (
     Line,
     achieves,
     end_of,
     idea_of,
-    idles,
     obvious_starts,
     same_idea,
     undoes_itself,
 )
+from pandemic_search.coaching.picker import Picker
 
 SMALLEST_MARGIN = 0.001  # gaps are printed to a tenth of a point
 AS_GOOD_AS_WON = 0.99
@@ -130,7 +128,9 @@ def _passed_over(
     if idea_of(position, plans[0].moves).after.result:
         return {}
     starts, found = obvious_starts(position), {}
-    for goal in dict.fromkeys([*(goal for plan in ranked for goal in idea_of(position, plan.moves).cures), *starts]):
+    for goal in dict.fromkeys(
+        [*(goal for plan in ranked for goal in idea_of(position, plan.moves).cures), *starts]
+    ):
         doing = [plan.moves for plan in (*plans, *ranked) if achieves(position, plan.moves, goal)]
         if any(plan.moves not in doing for plan in plans):
             found[goal] = doing[0] if doing else _completed(position, starts[goal], budget)
