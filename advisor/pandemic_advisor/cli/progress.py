@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from pandemic_advisor.session.background_search import COMPILING, is_compiled
 from pandemic_advisor.terminal.console import make_console
 
 
@@ -15,6 +14,8 @@ def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
 
     def start() -> Callable[[float], None]:
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+        from pandemic_advisor.session.background_search import COMPILING, is_compiled
 
         if not is_compiled():
             print(COMPILING, file=sys.stderr)

@@ -2,15 +2,19 @@
 
 import threading
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pandemic_advisor.cli.options import Level, NamesFile, Nodes, Seed, Threads
 from pandemic_advisor.cli.progress import progress_bar
 from pandemic_advisor.session.settings import load_settings, table_names
+from pandemic_advisor.web import pages
 from pandemic_data.formats.log import Game
 from pandemic_search.advice import Budget
+
+if TYPE_CHECKING:
+    from pandemic_advisor.session.session import Session
 
 
 def puzzles(
@@ -33,4 +37,9 @@ def puzzles(
     mode = PuzzleMode(logs or (), known)
     with progress_bar("Finding a puzzle") as progress:
         first = mode.supply.next(budget, progress, threading.Event())
-    app.run(Game(), NoFile(), known, budget, lambda session: mode.present(session, *first))
+
+    def begin(session: "Session") -> None:
+        session.render_page = pages.render
+        mode.present(session, *first)
+
+    app.run(Game(), NoFile(), known, budget, begin)

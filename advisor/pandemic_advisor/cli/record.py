@@ -14,6 +14,8 @@ from pandemic_advisor.json_output.record import record_json
 from pandemic_advisor.session.history import read_record
 from pandemic_advisor.session.settings import load_settings, table_names
 from pandemic_advisor.terminal.console import make_console
+from pandemic_advisor.terminal.views import layout  # noqa: F401 (so that no other view is loaded)
+from pandemic_advisor.terminal.views.record import record_view
 from pandemic_advisor.web import pages
 from pandemic_advisor.wording.styled import QUIET, keyed
 from pandemic_advisor.writing import check_page, write_page
@@ -43,9 +45,9 @@ def record(
         print(json.dumps(record_json(found)))
     else:
         console = make_console()
-        console.print(found)
+        console.print(record_view(found))
         if found.rating and (level := found.rating.level) != (now := load_settings().level):
-            hint = f"Advice is for level {now}. At the prompt, `level {level}` makes it yours."
+            hint = f"Advice is now for level {now}. To change that, type `level {level}` at the prompt."
             console.print("", keyed(hint, QUIET), sep="\n")
     if html:
         write_page(html, pages.render(found))

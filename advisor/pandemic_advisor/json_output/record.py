@@ -46,7 +46,7 @@ def _game(game: PastGame) -> dict[str, Any]:
     return {
         "log": game.path,
         "played": game.played.isoformat(timespec="minutes"),
-        "kind": game.kind,
+        "kind": summary.kind,
         "players": summary.players,
         "epidemics": summary.epidemics,
         "result": summary.result,

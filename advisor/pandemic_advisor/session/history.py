@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
@@ -13,11 +13,10 @@ from pandemic_advisor.session.run_review import Progress, load_search, reviewabl
 from pandemic_advisor.wording.record import damaged_cache_words
 from pandemic_data.errors import NoAnswerError, PandemicError
 from pandemic_data.formats import files
-from pandemic_data.formats.kinds import Practice, Retry
 from pandemic_data.formats.log import Game
 from pandemic_data.formats.names import STANDARD, Names
-from pandemic_search.review.record import GameKind, PastGame, Record
-from pandemic_search.review.summary import Summary
+from pandemic_search.review.record import PastGame, Record
+from pandemic_search.review.summary import GameKind, Summary
 
 # Logs of format 1 do not say their kind, but the program named these two by it.
 _KIND_BY_NAME = {"demo-": GameKind.PRACTICE, "retry-": GameKind.RETRY}
@@ -28,12 +27,6 @@ class _Log:
     path: Path
     changed: datetime
     text: str
-
-
-@dataclass(frozen=True)
-class _Kept:
-    kind: GameKind
-    summary: Summary
 
 
 def read_record(
@@ -49,7 +42,7 @@ def read_record(
     logs = _without_copies(sorted(_read(paths, notes), key=lambda log: (log.changed, log.path)))
     for done, log in enumerate(logs):
         question = log.text, sorted(names.local.items())
-        if not (kept := cache.get(_Kept, *question)):
+        if not (kept := cache.get(Summary, *question)):
             try:
                 game = reviewable(files.loads(log.text, names))
             except NoAnswerError:  # only set up
@@ -59,7 +52,7 @@ def read_record(
                 continue
             progress(done / len(logs))
             kept = cache.put(_review(game, stop), *question)
-        games.append(PastGame(str(log.path), log.changed, _kind(kept, log.path), kept.summary))
+        games.append(PastGame(str(log.path), log.changed, _with_kind(kept, log.path)))
     return Record(tuple(games), (*notes, *map(damaged_cache_words, cache.damaged)))
 
 
@@ -84,14 +77,13 @@ def _without_copies(logs: Sequence[_Log]) -> list[_Log]:
     return [log for log in logs if id(log) not in copies]
 
 
-def _review(game: Game, stop: threading.Event | None) -> _Kept:
+def _review(game: Game, stop: threading.Event | None) -> Summary:
     load_search(stop)
     from pandemic_search.review.quick_review import summarize
 
-    kinds: dict[type, GameKind] = {Practice: GameKind.PRACTICE, Retry: GameKind.RETRY}
-    return _Kept(kinds.get(type(game.kind), GameKind.REAL), summarize(game, stop))
+    return summarize(game, stop)
 
 
-def _kind(kept: _Kept, path: Path) -> GameKind:
+def _with_kind(summary: Summary, path: Path) -> Summary:
     by_name = (kind for start, kind in _KIND_BY_NAME.items() if path.name.startswith(start))
-    return next(by_name, kept.kind) if kept.kind is GameKind.REAL else kept.kind
+    return replace(summary, kind=next(by_name, GameKind.REAL)) if summary.kind is GameKind.REAL else summary

@@ -15,7 +15,7 @@ from pandemic_data.formats import files
 from pandemic_data.formats.log import replay
 from pandemic_data.formats.names import Names
 from pandemic_search.advice import Budget
-from pandemic_search.review.record import GameKind
+from pandemic_search.review.summary import GameKind
 
 if TYPE_CHECKING:
     from pandemic_search.review.puzzles import Puzzle
@@ -55,7 +55,7 @@ class PuzzleSupply:
         yield from self.book.due()
         record = read_record(self._logs, self._names, progress, stop)
         self.passed_over = record.passed_over
-        games = (game for game in record.games if game.kind is not GameKind.RETRY)
+        games = (game for game in record.games if game.summary.kind is not GameKind.RETRY)
         faults = [(fault, Path(game.path)) for game in games for fault in game.summary.faults]
         for fault, path in sorted(faults, key=lambda each: -each[0].cost):
             if fault.cost < _LEAST_COST:

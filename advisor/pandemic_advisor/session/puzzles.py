@@ -70,7 +70,7 @@ class PuzzleMode(Mode):
         from pandemic_advisor.session.puzzle_supply import PuzzleSupply
 
         book = load_book()
-        self._notes = [] if book else [f"{book_path()} is damaged, so the puzzles begin afresh."]
+        self._notes = [] if book else [f"{book_path()}: it is damaged, so the puzzles begin afresh."]
         self._told: set[str] = set()
         self.supply: PuzzleSupply = PuzzleSupply(book or PuzzleBook(), logs, names)
         self._solved = self._answered = 0
@@ -95,7 +95,7 @@ class PuzzleMode(Mode):
         self._told.update(notes)
         self._open = _Open(source, puzzle, NoFile())
         session.switch(puzzle.start, self._open.file)
-        session.say(*(Text(note, QUIET) for note in notes))
+        session.say(*(Text(f"Passed over {note}", QUIET) for note in notes), "")
         if not session.on_screen:  # the full screen shows the table by itself
             session.say(TableShown(puzzle.verdict.position))
         session.say(*question(puzzle.verdict, source.file_name, again=source in self.supply.book.missed))

@@ -74,7 +74,7 @@ def record(session: Session, cursor: Cursor) -> None:
         if page or found.games:
             _write_or_suggest(session, found, page, "record games.html")
         if found.rating and (level := found.rating.level) != session.budget.level:
-            heading = f"Advice is for level {session.budget.level}. Make it yours"
+            heading = f"Advice is now for level {session.budget.level}. Change it"
             session.offer(heading, [Offer(Text(f"level {level}"), (f"level {level}",))])
 
     session.ask(work, show)

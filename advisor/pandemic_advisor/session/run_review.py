@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from pandemic_advisor.session.background_search import Job
 from pandemic_advisor.session.review_cache import ReviewCache
 from pandemic_data.errors import NoAnswerError, UnreadableError
 from pandemic_data.formats.log import Game
@@ -48,6 +47,8 @@ def run(
 
 def load_search(stop: threading.Event | None = None) -> None:
     """On a thread, since the first launch compiles for longer than Ctrl-C should wait."""
+    from pandemic_advisor.session.background_search import Job  # a kept review should not pay for it
+
     Job(_warm_up).wait(stop or threading.Event())
 
 

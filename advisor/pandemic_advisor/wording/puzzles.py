@@ -25,19 +25,18 @@ def marking(answer: Verdict, fault: Verdict) -> Iterator[Shown]:
         rows = [(label.replace("Played", "Yours"), words) for label, words in story.details(answer)]
     else:
         near = f"within {points(answer.cost)} points of the best" if answer.cost else "the best turn found"
-        yield Text(f"Solved: {near}.", f"{BOLD} {GOOD}")
+        yield Text(f"Solved: {near}. In that game:", f"{BOLD} {GOOD}")
         rows = _reveal(fault)
     yield from _rows(rows)
 
 
 def solution(fault: Verdict) -> Iterator[Shown]:
-    yield Text("The solution", BOLD)
+    yield Text("The solution, beside the turn as it was played in that game:", BOLD)
     yield from _rows(_reveal(fault))
 
 
 def _reveal(fault: Verdict) -> list[tuple[str, str]]:
-    labels = {"Played": "Then", "Better": "Best"}
-    return [(labels.get(label, label), words) for label, words in story.details(fault)]
+    return [(label.replace("Better", "Best"), words) for label, words in story.details(fault)]
 
 
 def _rows(rows: list[tuple[str, str]]) -> Iterator[Shown]:

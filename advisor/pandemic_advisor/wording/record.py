@@ -8,7 +8,8 @@ from pandemic_advisor.wording.text import counted, listed, points
 from pandemic_data.model.position import Result
 from pandemic_search.levels import name_of
 from pandemic_search.review.habits import HabitCost
-from pandemic_search.review.record import RECENT_GAMES, GameKind, PastGame, PlayerPart, Record, Results
+from pandemic_search.review.record import RECENT_GAMES, PastGame, PlayerPart, Record, Results
+from pandemic_search.review.summary import GameKind
 
 KINDS = {GameKind.REAL: "Real games", GameKind.PRACTICE: "Practice", GameKind.RETRY: "Retries"}
 PROGRESS_TITLE = f"Level after each game, over the last {RECENT_GAMES}"
@@ -86,7 +87,7 @@ def habit_row(habit: HabitCost, record: Record) -> tuple[str, str]:
 def game_row(game: PastGame) -> tuple[str, str, str]:
     summary = game.summary
     who = f" ({listed(names)})" if (names := [name for name in summary.names if name]) else ""
-    table = f"{game.kind.capitalize()}, {table_words(summary.players, summary.epidemics)}{who}"
+    table = f"{summary.kind.capitalize()}, {table_words(summary.players, summary.epidemics)}{who}"
     return f"{game.played:%d %b %Y}", table, f"{_ENDINGS[summary.result]} on turn {summary.turns}"
 
 

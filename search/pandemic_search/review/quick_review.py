@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pandemic_data.errors import NoAnswerError
-from pandemic_data.formats.kinds import Practice
+from pandemic_data.formats.kinds import Practice, Real, Retry
 from pandemic_data.formats.log import Game
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_search import engine
@@ -18,8 +18,9 @@ from pandemic_search.expectimax.candidates import position_after
 from pandemic_search.review.findings import FAULTS, Label, Line, Verdict
 from pandemic_search.review.habits import Fault, habit_of
 from pandemic_search.review.stretches import Choice, begins_turn, played_steps, stretches
-from pandemic_search.review.summary import OPENING_LEVELS, REFERENCE_LEVEL, Play, Summary
+from pandemic_search.review.summary import OPENING_LEVELS, REFERENCE_LEVEL, GameKind, Play, Summary
 
+_KINDS = {Real: GameKind.REAL, Practice: GameKind.PRACTICE, Retry: GameKind.RETRY}
 _BUDGET = Budget(nodes=1800, depth=0, threads=1, routes=False, level=REFERENCE_LEVEL)
 
 
@@ -52,6 +53,7 @@ def summarize(game: Game, stop: threading.Event | None = None) -> Summary:
     first = turns[0].before if turns else None
     openings = (engine.win_chance(first, level) if first else level / 100 for level in OPENING_LEVELS)
     return Summary(
+        kind=_KINDS[type(game.kind)],
         epidemics=last.epidemics,
         result=last.result,
         turns=last.turn_number,

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from pandemic_search.levels import HIGHEST, LOWEST
-from pandemic_search.review.summary import REFERENCE_LEVEL, Play, Summary
+from pandemic_search.review.summary import OPENING_LEVELS, REFERENCE_LEVEL, Play, Summary, interpolated
 
 SHIPPED_SCALE = Path(__file__).with_name("level_scale.json")
 STANDARD_PLAYERS = 4
@@ -77,6 +77,7 @@ def rate(summaries: Sequence[Summary], scale: Scale | None = None) -> Rating | N
     play = sum((game.play for game in games), Play())
     players = sum(game.players * game.play.stake for game in games) / play.stake
     gain = sum(game.gain for game in games)
+    expected = [sum(expected_gain(game, level) for game in games) for level in OPENING_LEVELS]
 
     rate_noise = scale.cost_spread / math.sqrt(play.stake)
     rate_spread = math.hypot(rate_noise, scale.per_log_odds * _STYLE_SPREAD)
@@ -85,7 +86,7 @@ def rate(summaries: Sequence[Summary], scale: Scale | None = None) -> Rating | N
 
     def misfit(level: int) -> float:
         x = (play.error_rate - scale.error_rate(level, players)) / rate_spread
-        y = (gain - sum(expected_gain(game, level) for game in games)) / gain_spread
+        y = (gain - interpolated(expected, level)) / gain_spread
         return (x * x - 2 * correlation * x * y + y * y) / (2 * (1 - correlation**2))
 
     misfits = [misfit(level) for level in _LEVELS]

@@ -4,28 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from functools import cached_property
 
 from pandemic_data.model.position import Result
 from pandemic_search.review.habits import Fault, HabitCost, costliest_habits
 from pandemic_search.review.rating import Rating, rate
-from pandemic_search.review.summary import Play, Summary
+from pandemic_search.review.summary import GameKind, Play, Summary
 
 RECENT_GAMES = 10  # each point of the level over time is rated on so many
-
-
-class GameKind(StrEnum):
-    REAL = "real"
-    PRACTICE = "practice"
-    RETRY = "retry"  # its cards were seen before, so it says nothing of a level
 
 
 @dataclass(frozen=True)
 class PastGame:
     path: str
     played: datetime
-    kind: GameKind
     summary: Summary
 
 
@@ -55,7 +47,7 @@ class Record:
     passed_over: tuple[str, ...] = ()  # a sentence on each file that could not be used
 
     def of_kind(self, kind: GameKind) -> list[PastGame]:
-        return [game for game in self.games if game.kind is kind]
+        return [game for game in self.games if game.summary.kind is kind]
 
     def rating_of(self, kind: GameKind) -> Rating | None:
         return rate([game.summary for game in self.of_kind(kind)])

@@ -1,6 +1,9 @@
 """What the record keeps of one game. It is measured at one fixed level, whoever asks. Cheap to import."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from pandemic_data.model.position import Result
 from pandemic_search.levels import HIGHEST, LOWEST, ORDINARY
@@ -8,6 +11,12 @@ from pandemic_search.review.habits import Fault
 
 REFERENCE_LEVEL = ORDINARY  # where chances are near even, so that costs show most plainly
 OPENING_LEVELS = (LOWEST, 15, 30, REFERENCE_LEVEL, 60, 80, HIGHEST)
+
+
+class GameKind(StrEnum):
+    REAL = "real"
+    PRACTICE = "practice"
+    RETRY = "retry"  # its cards were seen before, so it says nothing of a level
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,7 @@ class Play:
 
 @dataclass(frozen=True)
 class Summary:
+    kind: GameKind
     epidemics: int
     result: Result | None
     turns: int
@@ -50,9 +60,11 @@ class Summary:
 
     def opening(self, level: float) -> float:
         """The chance that a table of this level wins this deal."""
-        above = next(i for i, known in enumerate(OPENING_LEVELS) if i and known >= level)
-        (low, high), (least, most) = (
-            OPENING_LEVELS[above - 1 : above + 1],
-            self.openings[above - 1 : above + 1],
-        )
-        return least + (most - least) * (level - low) / (high - low)
+        return interpolated(self.openings, level)
+
+
+def interpolated(values: Sequence[float], level: float) -> float:
+    """Interpolates between values that are known at OPENING_LEVELS."""
+    above = max(bisect_left(OPENING_LEVELS, level), 1)
+    low, high = OPENING_LEVELS[above - 1 : above + 1]
+    return values[above - 1] + (values[above] - values[above - 1]) * (level - low) / (high - low)

@@ -6,17 +6,26 @@ import pytest
 from pandemic_data.errors import NoAnswerError
 from pandemic_data.formats.log import replay
 from pandemic_data.model import moves as m
+from pandemic_data.model.board import City
 from pandemic_search import engine
 from pandemic_search.advice import Budget
 from pandemic_search.bench import review_quality
 from pandemic_search.review.analysis import review
-from pandemic_search.review.findings import Label, Obstacle, Source, Verdict
+from pandemic_search.review.findings import FAULTS, Label, Obstacle, Source, Verdict
+from pandemic_search.review.scoring import score_turn, turn_start_chance
 from support import OPENING, played, table
 
 QUICK = Budget(nodes=1500, threads=1, routes=False)
 STEADY = replace(QUICK, nodes=10_000)
 TURN = "drive chicago\ntreat blue\ndraw sydney milan\ninfect bogota kolkata\n"
 
+EASY = """\
+new 4
+player medic moscow manila lima paris
+player scientist london madrid osaka bogota
+first medic
+infect chicago cairo tokyo miami paris delhi lima seoul essen
+"""
 # The Scientist stands on a station with the last cure in hand, and the deck is all but out.
 LAST_CHANCE = """\
 new 4 in-progress
@@ -128,6 +137,23 @@ def test_a_cost_comes_from_samples_that_did_not_choose_the_better_line(monkeypat
     assert last.seed != first.seed and last.nodes > first.nodes
     assert [plan.moves for plan in advice.included] == [verdict.played, verdict.best]
     assert verdict.cost == advice.included[1].win - advice.included[0].win
+
+
+def test_a_careless_turn_in_a_good_position_costs_a_table_more_than_it_would_the_advisor():
+    position = replay(EASY).position
+    flights = [m.DirectFlight(0, city) for city in (City.MANILA, City.MOSCOW, City.LIMA)]
+    advisors, tables = (score_turn(position, flights, replace(STEADY, level=level)) for level in (None, 30))
+    assert tables.cost > max(1.5 * advisors.cost, FAULTS[Label.MISTAKE])
+    assert tables.comparison.gains
+    assert turn_start_chance(position, replace(STEADY, level=30)) == pytest.approx(tables.win_before)
+
+
+def test_at_a_level_a_turn_begins_at_the_tables_own_chance_and_the_sum_holds():
+    game = replay(OPENING + TURN + "drive washington\npass\n")
+    low, high = (review(game, replace(QUICK, level=level)) for level in (20, 80))
+    assert low.opening < high.opening
+    assert low.chances[1] == pytest.approx(engine.win_chance(low.turns[1].position, 20))
+    assert abs(low.remainder) < 0.01
 
 
 def test_a_correction_is_neither_luck_nor_a_cost():

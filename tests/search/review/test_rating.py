@@ -6,7 +6,7 @@ import pytest
 
 from pandemic_search.review.rating import Scale, rate, shipped_scale
 from pandemic_search.review.scale_fit import fit_scale
-from pandemic_search.review.summary import OPENING_LEVELS, REFERENCE_LEVEL, Play, Summary
+from pandemic_search.review.summary import OPENING_LEVELS, REFERENCE_LEVEL, GameKind, Play, Summary
 
 SCALE = Scale(0.25, -0.06, 0.01, cost_spread=0.1, gain_spread=0.15, correlation=0.0, games=0, seed=0)
 STAKE = 4.0
@@ -16,6 +16,7 @@ def made_up(level, rng, error_shift=0.0):
     """A standard game whose two measures scatter as SCALE says."""
     cost = STAKE * (SCALE.error_rate(level, 4) + error_shift) + rng.gauss(0, SCALE.cost_spread * STAKE**0.5)
     return Summary(
+        kind=GameKind.REAL,
         epidemics=5,
         result=None,
         turns=20,

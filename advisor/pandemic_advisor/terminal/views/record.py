@@ -12,7 +12,7 @@ _MOST_BARS = 70  # one panel of 80 columns; the page has them all
 
 
 @view.register
-def _(record: Record) -> Shown:
+def record_view(record: Record) -> Shown:
     return Group(*_parts(record))
 
 
