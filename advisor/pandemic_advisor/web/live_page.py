@@ -99,10 +99,19 @@ def _spans(text: styled.Text | str) -> Iterator[tuple[str, str, Color | None]]:
         yield (_COLOR_LETTER.sub("", words) if color else words), style, color
 
 
+def _is_typing_tip(shown: styled.Shown) -> bool:
+    """A line that begins with what to type, or says so in passing, is of no use on a phone."""
+    text = shown.body if isinstance(shown, styled.Hanging) else shown
+    styles = [span.style.split() for span in text.spans] if isinstance(text, styled.Text) else []
+    keyed = [styled.KEY in each for each in styles]
+    return any(keyed) and (keyed[0] or styled.QUIET in styles[0])
+
+
 TEMPLATES.globals.update(
     deck_report=deck_report,
     deck_words=deck,
     spans=_spans,
+    is_typing_tip=_is_typing_tip,
     kind_of=lambda thing: type(thing).__name__,
     MAX_OUTBREAKS=MAX_OUTBREAKS,
 )

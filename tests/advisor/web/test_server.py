@@ -133,8 +133,8 @@ def test_in_practice_the_tutors_offers_are_buttons_and_the_cards_fall_by_themsel
 
 
 def test_what_is_the_typists_own_affair_stays_off_the_page(shared):
-    table = shared("chi")
-    for line in ("share", "save", "help", "chicagoo"):
+    table = shared()
+    for line in ("we drive to chicago", "share", "save", "help", "chicagoo"):
         table.send(line)
     assert words(part(table, "said")) == "Drive to Chicago"
     assert "Did you mean" not in part(table, "pad")

@@ -43,7 +43,9 @@ class SharedView:
             Text("share off ends it.", QUIET),
         ]
         if urlsplit(url).hostname in ("127.0.0.1", "::1"):
-            words[0] = Text("Only this computer can open this address. For phones, join their network.", ALARM)
+            words[0] = Text(
+                "Only this computer can open this address. For phones, join their network.", ALARM
+            )
         if options.max_width >= len(lines[0]) + _LEAST_WORDS:
             beside = Table.grid(padding=(0, 2))
             beside.add_column(width=len(lines[0]))

@@ -17,13 +17,23 @@ from pandemic_advisor.web.menus.pickers import (
     switch_cards,
 )
 from pandemic_advisor.wording.names import name, seat_name
-from pandemic_advisor.wording.text import sentence
+from pandemic_advisor.wording.text import counted, sentence
 from pandemic_data.model import decks
 from pandemic_data.model.board import CITIES, COLORS, MAX_OUTBREAKS, City, Color, HandCard, Unknown, slug
 from pandemic_data.model.position import Position
-from pandemic_search.deduction.evidence import epidemic_counts
+from pandemic_search.deduction.evidence import draws_within, epidemic_counts
 
 _UNCHANGED = "same"
+
+
+def how_many_turns(position: Position) -> Menu:
+    buttons, turns = [], 1
+    while (left := position.cards_left - 2 * draws_within(position, turns)) >= 0:
+        seat = (position.turn + turns) % len(position.players)
+        note = f"{seat_name(position, seat)} next, {counted(left, 'card')} left"
+        buttons.append(Button(counted(turns, "turn"), f"catch-up {turns}", note))
+        turns += 1
+    return Menu("How many turns went by?", [Group("", buttons, wide=True)], "Count the one under way as well.")
 
 
 def answers(question: Question) -> Menu:

@@ -5,7 +5,7 @@ from functools import partial
 
 from pandemic_advisor.grammar.catch_up import open_question
 from pandemic_advisor.web.menus import cards
-from pandemic_advisor.web.menus.catch_up import answers
+from pandemic_advisor.web.menus.catch_up import answers, how_many_turns
 from pandemic_advisor.web.menus.corrections import corrections
 from pandemic_advisor.web.menus.menu import Button, Group, Menu, Place, entering
 from pandemic_advisor.web.menus.moves import Moves
@@ -30,13 +30,14 @@ def root_menu(scene: Scene) -> Menu:
         [Button("Undo", "undo")] * scene.can_undo,
     )
     if question := open_question(game):
-        return answers(question).plus(Group("", [correct]), Group("", undo, place=Place.HEADING))
+        cancel = [Button("Give up catching up", "cancel")] * bool(question.progress.gap)
+        return answers(question).plus(Group("", [correct, *cancel]), Group("", undo, place=Place.HEADING))
 
     menu, more = _awaited(game, real), list[Button]()
     if position.phase is Phase.ACTIONS and position.actions_left and not position.over_limit:
         more.append(Button("End the actions", entering(position, Pass())))
     if real and position.phase is not Phase.SETUP:
-        more += [correct, Button("Catch up…", "catch-up")] if playing else [correct]
+        more += [correct, Button("Catch up…", partial(how_many_turns, position))] if playing else [correct]
     if scene.can_redo:
         more.append(Button("Redo", "redo"))
 

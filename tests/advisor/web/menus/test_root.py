@@ -198,8 +198,9 @@ def test_where_the_program_deals_no_card_or_correction_is_offered():
 def test_catching_up_by_touch_gives_the_true_position_and_layers(prompt):
     turns = "chi t p", "paris epidemic", "sydney", "par ess", "mia p", "milan tehran", "del lim"
     truth, table = prompt(*turns).position, prompt()
-    table.enter(by_labels(table.game, "Catch up…"), shared=True)
-    table.enter(*table.session.offers[1].lines, shared=True)
+    table.enter(by_labels(table.game, "Catch up…", "1 turn"), shared=True)
+    table.enter(by_labels(table.game, "Give up catching up"), shared=True)
+    table.enter(by_labels(table.game, "Catch up…", "2 turns/Researcher next, 46 cards left"), shared=True)
     taps = {
         "Epidemics in the whole game": ["1"],
         "Medic's hand": ["Paris", "Done"],
