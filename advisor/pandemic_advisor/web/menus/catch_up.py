@@ -33,7 +33,9 @@ def how_many_turns(position: Position) -> Menu:
         note = f"{seat_name(position, seat)} next, {counted(left, 'card')} left"
         buttons.append(Button(counted(turns, "turn"), f"catch-up {turns}", note))
         turns += 1
-    return Menu("How many turns went by?", [Group("", buttons, wide=True)], "Count the one under way as well.")
+    return Menu(
+        "How many turns went by?", [Group("", buttons, wide=True)], "Count the one under way as well."
+    )
 
 
 def answers(question: Question) -> Menu:
