@@ -54,17 +54,21 @@ def _take_subject(cursor: Cursor) -> bool:
 
 
 def _take_lead_in(cursor: Cursor) -> bool:
-    verb = cursor.find_phrase(PHRASES)
-    if cursor.word not in LEAD_INS or not cursor.peek() or (verb and verb[1] > cursor.at + 1):
+    if cursor.word not in LEAD_INS or not cursor.peek():
         return False
-    with cursor.peeking():  # a word that is a command too, as "i" is, must have another to follow
-        cursor.move_to(cursor.at + 1)
-        leads = cursor.word in LEAD_INS or (
-            cursor.word[1:] and cursor.find_phrase(PHRASES) and not cursor.sees(City)
-        )
-    if leads or not verb:
-        cursor.move_to(cursor.at + 1)
-    return bool(leads or not verb)
+    start, verb = cursor.at, cursor.find_phrase(PHRASES)
+    with cursor.peeking():
+        cursor.move_to(start + 1)
+        if not verb:
+            idle = True
+        elif verb[1] > start + 1:  # "we played 1" is a command, and "we played Airlift" is not
+            idle = _take_spent(cursor)
+        else:  # a word that is a command too, as "i" is, must have another to follow
+            another = bool(cursor.word[1:] and cursor.find_phrase(PHRASES)) and not cursor.sees(City)
+            idle = another or cursor.word in LEAD_INS
+    if idle:
+        cursor.move_to(start + 1)
+    return idle
 
 
 def _take_spent(cursor: Cursor) -> bool:

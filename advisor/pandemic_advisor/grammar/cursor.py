@@ -247,13 +247,19 @@ class Cursor(Words):
 
     # Players
 
-    def sees_seat(self) -> bool:
-        """A player whose name is a city's too, such as Mia, is not seen where a city could stand instead."""
+    def sees_seat(self, *, before_a_city: bool = False) -> bool:
+        """A word may begin both a player and a city, as Mia does, or "che" in French. What follows tells."""
         found, end = self.look(Role)
-        is_a_city = (
-            self._player(self.word) and self._matches(end, (City,)) and self.words[end : end + 1] != ["to"]
+        if self.word in ME or not (found and self._matches(end, (City,))):
+            return self.word in ME or bool(found)
+        if self.words[end : end + 1] == ["to"]:
+            return True
+        seated = any(player.role in found for player in self.position.players)
+        return (
+            seated
+            and not self._player(self.word)
+            and (not before_a_city or bool(self._matches(end + 1, (City,), end)))
         )
-        return self.word in ME or bool(found and not is_a_city)
 
     def seat_of(self, role: Role) -> int:
         if (seat := self.position.seat(role)) is None:
@@ -275,7 +281,7 @@ class Cursor(Words):
         return self.seat() if self.sees_seat() else None
 
     def pawn(self) -> int:
-        seat = self.seat() if self.sees_seat() else self.actor
+        seat = self.seat() if self.sees_seat(before_a_city=True) else self.actor
         if self.accept_plain("from"):
             self.check_place(seat)
         return seat

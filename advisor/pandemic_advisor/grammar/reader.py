@@ -127,8 +127,8 @@ class Reading:
         match stage_of(self.game):
             case Stage.NEW if cursor.sees_number():
                 return self._implied("new")
-            case Stage.NEW | Stage.SETUP if cursor.sees(Role) and (
-                cursor.sees_seat() or not cursor.sees_number(1)
+            case Stage.NEW | Stage.SETUP if cursor.sees(Role) and not (
+                need(position) is Need.INFECT and cursor.sees(City)
             ):
                 resuming = position.joining and any(word.isdecimal() for word in cursor.words)
                 return self._implied("resume" if resuming else "player")

@@ -17,6 +17,7 @@ class QuestionQueue:
         self._interrupt = interrupt
         self._waiting: deque[tuple[Work, bool]] = deque()  # each with whether it is a question
         self._answering = self._working = False
+        self._fault: Exception | None = None
 
     @property
     def busy(self) -> bool:
@@ -41,9 +42,13 @@ class QuestionQueue:
             return busy
 
     def wait(self) -> None:
+        """Until nothing is left to do. A fault that ended some work is raised here."""
         with self._changed:
             while self._working:
                 self._changed.wait(_POLL_SECONDS)
+            fault, self._fault = self._fault, None
+        if fault:
+            raise fault
 
     def _put(self, work: Work, *, question: bool) -> None:
         with self._changed:
@@ -54,11 +59,14 @@ class QuestionQueue:
 
     def _serve(self) -> None:
         while work := self._next():
-            deliver = work()
-            with self._changed:
-                wanted, self._answering = self._answering, False
-                if deliver and wanted:
-                    deliver()
+            try:
+                deliver = work()
+                with self._changed:
+                    wanted, self._answering = self._answering, False
+                    if deliver and wanted:
+                        deliver()
+            except Exception as error:  # such as a full disk under a listener that prints
+                self._fault, self._answering = error, False
 
     def _next(self) -> Work | None:
         with self._changed:

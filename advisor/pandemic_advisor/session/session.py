@@ -103,7 +103,6 @@ class Session:
         self.unsaved = False
         self.show_map: bool | None = None
         self.on_screen = background  # the full screen draws the table by itself
-        self.tutor: bool | None = None  # None: on unless the game is real
         self.leaving = False
         self.progress = ""  # of a long question, set from its thread
         self.listed_games: list[Path] = []
@@ -224,9 +223,9 @@ class Session:
 
         def deliver(finish: Callable[[], None]) -> None:
             with self._replying(answer, change):
-                self.dealing(finish) if dealing else finish()
+                self._guarded(partial(self.dealing, finish) if dealing else finish, lambda _: None)()
 
-        self.questions.ask(lambda: partial(deliver, self._answer(question, then or self.say)))
+        self.questions.ask(lambda: partial(deliver, self._guarded(question, then or self.say)))
 
     def offer(self, heading: str, offers: Iterable[Offer]) -> None:
         self.offers = list(offers)
@@ -412,7 +411,8 @@ class Session:
                 len(self.reply.shown) - ends_a_turn, hint
             )  # before the next one's heading
 
-    def _answer(self, question: Callable[[], T], then: Callable[[T], None]) -> Callable[[], None]:
+    def _guarded(self, question: Callable[[], T], then: Callable[[T], None]) -> Callable[[], None]:
+        """Run the question, and give what is left to do: `then` with its answer, or telling of its fault."""
         try:
             return partial(then, question())
         except PandemicError as error:

@@ -1,5 +1,9 @@
 import pytest
 
+from pandemic_advisor.grammar.reader import Reading
+from pandemic_advisor.grammar.short_forms import ShortForms
+from pandemic_advisor.grammar.vocabulary import Vocabulary, split
+from pandemic_data.formats.files import load_names
 from pandemic_data.formats.log import replay
 from pandemic_data.formats.names import Names
 from pandemic_data.model.board import City, Color, Event, Unknown
@@ -182,3 +186,22 @@ def test_translated_names_are_typed_and_shown_but_never_saved(prompt):
 def test_toronto_belongs_to_the_first_edition(prompt):
     table = prompt("4 first edition", log="")
     assert table.added("med tor mos man lon") == ["player medic toronto moscow manila london"]
+
+
+@pytest.mark.parametrize("language", ["de", "fr"])
+def test_the_short_forms_of_a_translated_edition_are_read_back(whole_games, language):
+    vocabulary = Vocabulary(load_names(language))
+    for game in (replay(text, vocabulary.names) for text in whole_games[::4]):
+        for step in game.steps:
+            line = ShortForms(vocabulary).line([step])
+            reading = Reading(split(line), game.until(step.line), vocabulary)
+            assert reading.attempt() is None, line
+            assert reading.game.position == step.settled or "draw" in game.lines[step.line - 1], line
+
+
+def test_three_letters_that_begin_a_role_and_a_city_are_told_apart(prompt):
+    table = prompt(
+        "4", "med che air", "che lon mad", "sci bog lag", "dis osa man", log="", names=load_names("fr")
+    )
+    table.enter("che cai tok mia par del lim seo ess", "first med")
+    assert table.added("f che air che che") == ["direct chennai", "airlift researcher chennai"]

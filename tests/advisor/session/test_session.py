@@ -87,6 +87,18 @@ def test_a_fault_in_an_answer_is_told_and_later_questions_are_answered(prompt):
     assert table.shown[1] == "next"
 
 
+def test_a_front_end_that_cannot_show_an_answer_is_not_left_waiting(prompt):
+    def full_disk(reply):
+        raise OSError("No space left on device")
+
+    session = prompt().session
+    session.listen(full_disk)
+    session.ask(lambda: "an answer")
+    with pytest.raises(OSError, match="No space"):
+        session.questions.wait()
+    assert not session.questions.busy
+
+
 class Dealing(Mode):
     """Deals two cards, after some slow thought, once the actions are over."""
 
