@@ -20,7 +20,7 @@ from pandemic_search.risk.deck import deck_report
 
 STALE = "The game had moved on, so that was not entered."
 BUSY = "One question at a time: the last is still being answered."
-_PARTS = ("world", "status", "map", "said", "advice", "hands", "deck")
+_PARTS = ("definitions", "status", "map", "said", "advice", "hands", "deck")
 _COLOR_LETTER = re.compile(rf"(?:(?<=\d)| )[{''.join(LETTER.values())}]$")
 
 
