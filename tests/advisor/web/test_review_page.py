@@ -42,7 +42,7 @@ PROBE = """<!DOCTYPE html><iframe src="page.html#turn-3" width="{width}" height=
     opened,
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     fetched: this.contentWindow.performance.getEntriesByType('resource').length,
-    boards: visible('.board:not(.close-up) use[href$=world]'),
+    boards: visible('.board:not(.close-up) use'),
     close_ups: visible('.close-up'),
     played: visible('.leg.played'),
     better: visible('.leg.better'),

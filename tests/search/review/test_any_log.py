@@ -13,6 +13,8 @@ from pandemic_data.model.board import CITIES, Event, slug
 from pandemic_search.advice import Budget
 from pandemic_search.review.analysis import review
 from pandemic_search.review.findings import Obstacle
+from pandemic_search.review.quick_review import summarize
+from pandemic_search.review.rating import rate
 from pandemic_search.review.stretches import played_steps
 from support import HOUSE_TABLES, OPENING, played
 
@@ -77,6 +79,8 @@ def test_every_prefix_of_a_meddled_game(seed):
         end = Game(game.lines, game.steps[-3:])
         check(end if played_steps(end) else game)
     check(games[-1])
+    rating = rate([summarize(games[-1])])
+    assert rating is None or 5 <= rating.level <= 95
 
 
 @pytest.mark.parametrize(
