@@ -12,6 +12,7 @@ from pandemic_search.coaching.continuation import Expectation
 from pandemic_search.coaching.next_steps import Change
 from pandemic_search.coaching.shortlist import within_margin
 from pandemic_search.explain import played
+from pandemic_search.routes.cure_odds import can_be_won
 from pandemic_search.routes.route import Route
 
 
@@ -27,8 +28,11 @@ class Row:
 
     @property
     def chance(self) -> float:
-        """The figure that people read. Only a plan that ends the game is certain."""
-        return self.plan.chance if self.option.facts.after.result else min(self.plan.chance, 0.999)
+        """The figure that people read. It is certain only if the rules make it so."""
+        after = self.option.facts.after
+        if after.result:
+            return self.plan.chance
+        return min(max(self.plan.chance, 0.001 * can_be_won(after)), 0.999)
 
     @property
     def words(self) -> str:

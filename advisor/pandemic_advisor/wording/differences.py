@@ -79,7 +79,7 @@ def gain_words(d: Difference, position: Position) -> str:
         case Kind.RISK if what:
             return f"heads off an outbreak in {what} ({about}{percent(d.theirs)})"
         case Kind.RISK:
-            return "makes an outbreak this turn less likely"
+            return f"lowers this turn's outbreak risk ({about}{percent(d.ours)} against {percent(d.theirs)})"
         case Kind.OUTBREAKS:
             return "leads to fewer outbreaks in the coming round"
         case Kind.ERADICATION:
@@ -162,7 +162,7 @@ def cost_words(d: Difference, position: Position) -> str | None:
         case Kind.RISK if what:
             return f"risks an outbreak in {what} ({about}{percent(d.theirs)})"
         case Kind.RISK:
-            return "makes an outbreak this turn more likely"
+            return f"leaves this turn's outbreak risk at {about}{percent(d.theirs)}"
         case Kind.OUTBREAKS:
             return "leads to more outbreaks in the coming round"
         case Kind.ERADICATION:
@@ -189,6 +189,8 @@ def cost_words(d: Difference, position: Position) -> str | None:
             return f"leaves {who(position, d.player)} further from {what} ({int(d.theirs)} cubes)"
         case Kind.TRICK if isinstance(d.what, City):
             return f"lets {what} come up sooner"
+        case Kind.TRICK if isinstance(d.move, m.Store):
+            return f"leaves {what} in the discards"
         case Kind.TRICK if isinstance(d.move, m.ResilientPopulation):
             return f"leaves {name(d.move.city, position)} in the infection deck"
     return None

@@ -30,6 +30,7 @@ _SHARED_WORDS = [
         ("clears", r".*\)", ""),
         ("takes", r".* to \d", ""),
         ("saves", ".*", ""),
+        ("adds a station in", ".*", ""),
         ("shields", ".*", ""),
         ("leaves", ".*", " unshielded"),
         ("leaves", r"\d cubes? in (?!.*card).*", ""),
@@ -68,6 +69,8 @@ def reasons(position: Position, listed: Shortlist) -> list[Reason]:
         if passed := _passed_over(position, option, listed.obvious):
             costs.sort(key=lambda cost: cost.what != passed[1])
         gains = _over_all(option, [other for other in listed.options if other is not option])
+        if any(cost.weight >= SLIGHT and cost_words(cost, position) for cost in costs):
+            gains = [gain for gain in gains if gain.weight >= SLIGHT or gain.kind is not Kind.PLACE]
         reason = _reason(position, gains, costs)
         if twin := next((i for i, said in enumerate(found, 1) if said.words == reason.words), None):
             reason = _told_apart(position, reason, option, listed.options[twin - 1], twin)
@@ -160,7 +163,7 @@ def _over_all(option: Option, rivals: Sequence[Option]) -> list[Difference]:
         return []
     first, *others = (advantages(option, rival) for rival in rivals)
     own = [gain for gain in first if all(gain.topic in {d.topic for d in gains} for gains in others)]
-    ranked = sorted(first, key=lambda gain: -gain.weight * (1.5 if gain in own else 1))
+    ranked = sorted(first, key=lambda gain: -gain.weight * (1.25 if gain in own else 1))
     return ranked
 
 

@@ -183,7 +183,7 @@ def _handovers(a: Option, b: Option) -> Iterator[Difference]:
         if useful and _sooner(a, b, deed.goal):
             # Another card of the colour is nearly as good.
             others = sum(e.deed.act is Act.HANDOVER and e.deed.color is deed.color for e in b.play.expects)
-            weight = (3 if others else 6.5) - expected.within / 4
+            weight = (6.5 - expected.within) / (2 if others else 1)
             yield Difference(Kind.HANDOVER, weight, deed.color, theirs=others, expected=expected)
 
 
@@ -292,6 +292,8 @@ def _cards(a: Option, b: Option) -> Iterator[Difference]:
 
 def _tricks(a: Option, b: Option) -> Iterator[Difference]:
     for move in a.moves:
+        if isinstance(move, m.Store) and move.card not in a.facts.after.held_events:
+            continue
         if move not in b.moves and isinstance(
             move, m.OneQuietNight | m.ResilientPopulation | m.Forecast | m.Store
         ):

@@ -22,7 +22,7 @@ from pandemic_search.coaching.picker import Picker
 
 SMALLEST_MARGIN = 0.001  # gaps are printed to a tenth of a point
 AS_GOOD_AS_WON = 0.99
-_FAR_BEHIND = 0.05
+_HOPELESS, _FAR_BEHIND, _OUT_OF_THE_QUESTION = 0.02, 0.05, 0.2
 _CLEARLY_SOONER = 0.75  # turns saved, summed over the cures of the coming round
 _QUICK = Budget(nodes=3000, depth=0, threads=1, routes=False)
 
@@ -62,6 +62,8 @@ def shortlist(
 
     def merit(plan: Plan) -> tuple[float, ...]:
         kept = shown is not None and end_of(position, plan.moves) == end_of(position, shown)
+        if top.chance < _HOPELESS:  # every plan is within the margin of nothing, so habits must not decide
+            return kept, plan.chance, plan.win, -plan.outbreak
         return kept, *_habits(position, plan.moves, promised)
 
     best, close = None, [top]
@@ -75,6 +77,7 @@ def shortlist(
     others = [plan for plan in ranked if plan is not first and not _hopeless_wait(position, plan, first)]
     places = Picker(position).ideas([plan.moves for plan in (first, *others)])
     plans = [first, *(others[place - 1] for place in places[1:])]
+    plans[2:] = [plan for plan in plans[2:] if _worth_a_third_place(position, plan, first)]
     ideas = len(plans)
     # With the game as good as won, more ways to win it would only be more to read.
     plans[1:] = [plan for plan in plans[1:] if min(first.table_win or 0, plan.chance) <= AS_GOOD_AS_WON]
@@ -82,7 +85,7 @@ def shortlist(
     passed = _passed_over(position, plans, ranked, budget)
     lines = list(dict.fromkeys([*(plan.moves for plan in plans), *passed.values()]))
     known = dict(zip(lines, options(position, lines, budget, stop=stop), strict=True))
-    if not merit(plans[0])[0]:
+    if not merit(first)[0] and top.chance >= _HOPELESS:
         # A cure put off may bring another forward, which only the sampled play can tell.
         speed = {plan: _cure_speed(known[plan.moves]) for plan in plans if plan in close}
         if speed[fastest := max(speed, key=speed.__getitem__)] - speed[plans[0]] >= _CLEARLY_SOONER:
@@ -99,6 +102,11 @@ def _hopeless_wait(position: Position, plan: Plan, first: Plan) -> bool:
     """A route's first turn may only travel and wait. Far behind the best, nobody would think of that."""
     idea = idea_of(position, plan.moves)
     return plan.from_route and not idea.deeds and first.chance - plan.chance > _FAR_BEHIND
+
+
+def _worth_a_third_place(position: Position, plan: Plan, first: Plan) -> bool:
+    """A cure is, however badly it does, since the table will have thought of it."""
+    return first.chance - plan.chance <= _OUT_OF_THE_QUESTION or bool(idea_of(position, plan.moves).cures)
 
 
 def _habits(position: Position, moves: Line, promised: Collection[Goal]) -> tuple[float, ...]:

@@ -34,7 +34,7 @@ def test_what_both_lines_do_is_no_reason():
     east, west = (TREAT, m.Drive(0, City.RIYADH), TREAT), (TREAT, m.Drive(0, City.ALGIERS))
     assert listed(position, east, west) == [
         "Clears Riyadh (2 cubes).",
-        "Ends in Algiers, but leaves 2 cubes in Riyadh.",
+        "Leaves 2 cubes in Riyadh.",
     ]
 
 

@@ -107,3 +107,13 @@ def test_a_table_that_has_all_but_won_is_shown_one_way_to_do_it():
     found = shortlist(START, Advice(plans, (), 1, 100, 0.001), None)
     assert (found.plans, found.others_as_good) == (plans[:1], True)
     assert len(lines(START, ((CURE,), 0.998), (SOUTH, 0.995))) == 2
+
+
+def test_habits_do_not_decide_a_game_that_is_all_but_lost():
+    fly = (m.DirectFlight(0, City.PARIS),)
+    assert lines(START, (fly, 0.004), (SOUTH, 0.001))[0] == fly
+
+
+def test_a_third_plan_that_is_out_of_the_question_is_left_out():
+    fly = (m.DirectFlight(0, City.PARIS),)
+    assert lines(START, ((CURE,), 0.7), (SOUTH, 0.3), (fly, 0.2)) == [(CURE,), SOUTH]
