@@ -12,7 +12,6 @@ from rich.progress import Progress, track
 from rich.table import Table
 
 from pandemic_advisor.bench.keystrokes import count_keys
-from pandemic_search import protocol
 from pandemic_search.advice import Budget
 from pandemic_search.bench import figures
 from pandemic_search.bench import route_quality as route_figures
@@ -109,13 +108,6 @@ def prompt(games: Sequence[str]) -> None:
     with CONSOLE.status("Timing the prompt through a whole game"):
         timed = latency.measure(max(games, key=len))
     CONSOLE.print(*timed.lines(), sep="\n")
-
-
-def advice(dealt: Sequence[Deal], budget: Budget) -> None:
-    from pandemic_advisor.bench.advice import play, report
-
-    protocol.get_ready(budget)
-    CONSOLE.print(*report([play(deal, budget) for deal in _tracked(dealt, len(dealt), "Playing")]), sep="\n")
 
 
 def sharing(games: Sequence[str]) -> None:

@@ -12,7 +12,6 @@ from pandemic_advisor.cli.options import Depth, Nodes, Seconds, Seed, number_opt
 from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS
 from pandemic_data.model.ruleset import HOUSE_EPIDEMICS, HOUSE_PLAYERS
 from pandemic_search.advice import Budget
-from pandemic_search.levels import ORDINARY
 
 _SECONDS = 0.02
 
@@ -26,6 +25,7 @@ class Part(StrEnum):
     ROUTES = "routes"
     REVIEW = "review"
     ADVICE = "advice"
+    RECORD = "record"
     SHARING = "sharing"
     CATCH_UP = "catch-up"
     DEADLINES = "deadlines"
@@ -56,7 +56,7 @@ def bench(
     weights: Weights = None,
 ) -> None:
     """Measure win rates and speed. Turns take 0.02 s unless a budget is given."""
-    from pandemic_advisor.bench import catch_up, reports
+    from pandemic_advisor.bench import advice, catch_up, record_timing, reports
     from pandemic_search import engine
     from pandemic_search.bench import deadlines, tuning
     from pandemic_search.bench.games import deals
@@ -86,7 +86,9 @@ def bench(
             reports.review(games or 40, seed)
         case Part.ADVICE:
             dealt = deals(games or 4, seed, players or PLAYER_COUNTS, epidemics or (4, 5), events=events)
-            reports.advice(dealt, Budget(seconds, nodes, depth, level=ORDINARY))
+            reports.show(advice.measure(dealt, Budget(seconds, nodes, depth)))
+        case Part.RECORD:
+            reports.show(record_timing.time_record(games or 100, seed))
         case Part.SHARING:
             reports.sharing(reports.logs(games or 20, seed))
         case Part.CATCH_UP:

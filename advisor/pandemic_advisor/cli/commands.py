@@ -12,6 +12,8 @@ _MODULES = {
     "ask": "position show risk advise route meet",
     "deck": "deck",
     "review": "review",
+    "record": "record fit-levels",
+    "puzzles": "puzzles",
     "engine": "engine",
     "bench": "bench",
     "train": "train calibrate",
@@ -20,7 +22,7 @@ COMMANDS = {command: module for module, commands in _MODULES.items() for command
 
 
 def _function(command: str) -> Any:
-    return getattr(import_module(f"pandemic_advisor.cli.{COMMANDS[command]}"), command)
+    return getattr(import_module(f"pandemic_advisor.cli.{COMMANDS[command]}"), command.replace("-", "_"))
 
 
 class _LazyGroup(TyperGroup):

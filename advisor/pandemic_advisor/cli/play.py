@@ -49,7 +49,7 @@ def play(
     """Mirror your table at the prompt, and ask for advice."""
     from pandemic_advisor.terminal import app
 
-    prepare = partial(_fit_out, tutor, share, host, port)
+    prepare = partial(apply_flags, tutor=tutor, share=share, host=host, port=port)
     app.play(
         log,
         names=names,
@@ -111,7 +111,15 @@ def practice(
         file.close()
         raise
     budget = Budget(seconds, nodes, threads=threads, level=level)
-    app.run(game, file, known, budget, _welcome, Session.save, partial(_fit_out, tutor, share, host, port))
+    app.run(
+        game,
+        file,
+        known,
+        budget,
+        _welcome,
+        Session.save,
+        partial(apply_flags, tutor=tutor, share=share, host=host, port=port),
+    )
 
 
 def demo(
@@ -138,7 +146,7 @@ def demo(
         known,
         budget,
         _welcome,
-        partial(_fit_out, None, share, host, port),
+        partial(apply_flags, share=share, host=host, port=port),
     )
 
 
@@ -149,8 +157,15 @@ def games() -> None:
     app.games()
 
 
-def _fit_out(tutor: bool | None, share: bool, host: str | None, port: int | None, session: "Session") -> None:
-    """Applies the flags, which hold for this launch alone, and gives the session its pages."""
+def apply_flags(
+    session: "Session",
+    *,
+    tutor: bool | None = None,
+    share: bool = False,
+    host: str | None = None,
+    port: int | None = None,
+) -> None:
+    """The flags hold for this launch alone. The session also gets its pages here, from the layer above."""
     from pandemic_advisor.web import pages, sharing
 
     if tutor is not None:

@@ -8,6 +8,7 @@ from pandemic_advisor.session import (  # noqa: F401
     library,
     practice,
     preferences,
+    puzzles,
     questions,
     reviewing,
     sharing,
