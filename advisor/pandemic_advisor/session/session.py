@@ -433,7 +433,8 @@ class Session:
 
     def _watch(self) -> None:
         if self._started:
-            self.questions.do(partial(self.adviser.watch, self.game.decision))
+            half_told = stage_of(self.game) is Stage.QUESTIONS  # so not yet worth a thought
+            self.questions.do(partial(self.adviser.watch, Position() if half_told else self.game.decision))
 
     def _refuse(self, error: PandemicError) -> None:
         self.reply.refused = True

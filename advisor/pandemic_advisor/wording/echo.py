@@ -101,6 +101,15 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
         ):
             what = format_entry(entry, position).split()[1].replace("-", " ")
             return Text.assemble(f"Set {what}: ", _cards(listed, position))
+        case e.SetInfectionDeck(layers, sure):
+            told = Text("; then ").join(_cards(layer, position) for layer in layers) or Text("any card")
+            return Text.assemble("Set the infection deck, from the top: ", told, "" if sure else " (a guess)")
+        case e.SetEpidemicsDrawn(count):
+            return Text(f"Set {counted(count, 'epidemic')} as drawn")
+        case e.SetCardsLeft(count):
+            return Text(f"Set the player deck to {counted(count, 'card')}")
+        case e.SetEventsRemoved(events):
+            return Text.assemble("Set the events that have left the game: ", _cards(events, position))
         case e.SetCured(colors):
             return Text(f"Set cured: {', '.join(name(color, position) for color in colors) or 'none'}")
     if isinstance(entry, m.Move):

@@ -1,5 +1,6 @@
 """Plain text with named styles, and the blocks that it is laid out in. Each front end draws them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -20,6 +21,9 @@ PATH = "path"  # where a plan leads, on a map
 # What a reply is made of: a string, a `Text`, a block, or a typed reply that each front end has a view for.
 Shown: TypeAlias = object
 Part: TypeAlias = "Text | str | tuple[str, str]"
+
+
+_TO_TYPE = re.compile(r"(?<!\w)`([^`]+)`")  # a stray backquote, as in a player's name, stays
 
 
 class Span(NamedTuple):
@@ -101,7 +105,7 @@ class Group:
 
 def keyed(words: str, style: str = "") -> Text:
     """A sentence in which what stands between backquotes is to be typed."""
-    return Text.assemble(*((part, KEY if i % 2 else style) for i, part in enumerate(words.split("`"))))
+    return Text.assemble(*((part, KEY if i % 2 else style) for i, part in enumerate(_TO_TYPE.split(words))))
 
 
 def card_text(card: DrawnCard, position: Position, *, short: bool = False) -> Text:

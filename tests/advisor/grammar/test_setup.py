@@ -119,3 +119,7 @@ def test_the_rules_name_the_roles_and_the_house_rules(prompt):
     assert "curing all four colours" in shown
     assert "Cures with four cards" in shown
     assert "House rules: 7 epidemics" in shown
+
+
+def test_a_name_stays_as_it_was_typed_in_a_refusal(prompt):
+    assert "D`Arcy does not hold Paris" in prompt("D`Arcy is the medic").refuse("f par")

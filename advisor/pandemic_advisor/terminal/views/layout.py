@@ -13,9 +13,7 @@ NARROW = 60  # below this many columns, names are cut short and columns are stac
 
 
 @dataclass(frozen=True)
-class Flow:
-    """Items side by side, broken between items and never inside one. Later lines are indented."""
-
+class _Flow:
     items: Sequence[styled.Text | Text | str]
     gap: str = "  "
     indent: int = 0
@@ -66,7 +64,7 @@ class _Rows:
             yield Hanging(Text.assemble(" " * self.block.indent, *row[:-1]), row[-1])
 
 
-view.register(styled.Flow, lambda block: Flow(block.items, block.gap, block.indent))
+view.register(styled.Flow, lambda block: _Flow(block.items, block.gap, block.indent))
 view.register(styled.Hanging, lambda block: Hanging(block.label, block.body))
 view.register(styled.Group, lambda block: Group(*map(drawn, block.parts)))
 view.register(styled.Rows, _Rows)
