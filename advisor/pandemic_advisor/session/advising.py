@@ -7,15 +7,12 @@ from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.grammar.reader import Reading
 from pandemic_advisor.session.adviser import entries_of
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.wording import hints
-from pandemic_advisor.wording.plans import level_words
 from pandemic_advisor.wording.styled import Text
 from pandemic_data.errors import IllegalError
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import Color
 from pandemic_data.model.entries import Pass
 from pandemic_data.rules import awaited
-from pandemic_search.coaching.picker import SHOWN_PLANS
 from pandemic_search.levels import ORDINARY, parse_level
 
 
@@ -55,7 +52,7 @@ def hint(session: Session, cursor: Cursor) -> None:
     cursor.finish()
     position = session.in_play()
     session.ask(
-        lambda: session.adviser.hint(position),
+        lambda: session.adviser.plans.hint(position),
         lambda shown: session.say(shown) if shown else _ask_for_plans(session),
     )
 
@@ -71,6 +68,8 @@ def hint(session: Session, cursor: Cursor) -> None:
     shared=True,
 )
 def played(session: Session, cursor: Cursor) -> None:
+    from pandemic_search.coaching.picker import SHOWN_PLANS
+
     if cursor.done and cursor.verb == "plan":
         _ask_for_plans(session)
         return
@@ -103,7 +102,7 @@ def why(session: Session, cursor: Cursor) -> None:
     if len(numbers) > 2:
         raise IllegalError("Name one plan, or two to compare, as in `why 1 2`.")
     position, history = session.in_play(), session.game.steps
-    session.ask(lambda: session.adviser.why(position, numbers, history), searches=True)
+    session.ask(lambda: session.adviser.plans.why(position, numbers, history), searches=True)
 
 
 @command(
@@ -126,7 +125,7 @@ def try_(session: Session, cursor: Cursor) -> None:
     moves = [entry for entry in entries if isinstance(entry, m.Move)]
     if len(moves) < len(entries):
         raise IllegalError("An idea is made of actions, events and discards that the rules allow.")
-    session.ask(lambda: session.adviser.attempt(position, moves), searches=True)
+    session.ask(lambda: session.adviser.plans.attempt(position, moves), searches=True)
 
 
 @command(
@@ -139,6 +138,8 @@ def try_(session: Session, cursor: Cursor) -> None:
     shared=True,
 )
 def threat(session: Session, cursor: Cursor) -> None:
+    from pandemic_advisor.wording import hints
+
     cursor.finish()
     position = session.in_play()
     session.ask(lambda: hints.threat(position))
@@ -146,6 +147,8 @@ def threat(session: Session, cursor: Cursor) -> None:
 
 @command(Topic.ADVICE, "goal", "", "goal", "A hint: the cure to work towards.", shared=True)
 def goal(session: Session, cursor: Cursor) -> None:
+    from pandemic_advisor.wording import hints
+
     cursor.finish()
     position = session.in_play()
     session.ask(lambda: hints.goal(position))
@@ -182,6 +185,8 @@ def meet(session: Session, cursor: Cursor) -> None:
 
 @command(Topic.ADVICE, "level", "[LEVEL]", "level expert", "How well you play: the odds are for that.")
 def level(session: Session, cursor: Cursor) -> None:
+    from pandemic_advisor.wording.plans import level_words
+
     if words := cursor.rest():
         chosen = parse_level(" ".join(words))
         session.budget = replace(session.budget, level=chosen)

@@ -6,15 +6,22 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib import import_module
 
 from pandemic_advisor.wording.system import missing_library
+from pandemic_data import rules
 from pandemic_data.errors import PandemicError
-from pandemic_data.model.position import Position
+from pandemic_data.model.board import Event
+from pandemic_data.model.moves import Move
+from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Advice, Budget
-from pandemic_search.coaching.lines import Line
-from pandemic_search.coaching.picker import FIELD, Picker
-from pandemic_search.routes.planner import load_solver
+from pandemic_search.explain import played
+from pandemic_search.routes.planner import load_solver, plan_route
+from pandemic_search.routes.route import Route
 
+Line = tuple[Move, ...]
+
+ROUTE_SECONDS, FULL_ROUTE_SECONDS = 0.12, 0.8  # beside the advice, and when asked for
 ANSWER_SECONDS = 0.45  # leaves time for the sampled play and the route within a second
 BRIEF_SECONDS = 0.2  # for a figure that only goes beside an answer
 PONDER_SECONDS = 30.0
@@ -34,6 +41,13 @@ def is_compiled() -> bool:
     from pandemic_search.kernel.jit import cache
 
     return cache.is_compiled()
+
+
+def after_shuffle(position: Position) -> Position | None:
+    """Any choice that follows Intensify, which needs no entry: the table never gets to ask there."""
+    after = rules.intensify(position)
+    more = after.over_limit or after.held_events - {Event.RESILIENT_POPULATION}
+    return after if more and rules.has_choice(after) else None
 
 
 class Job:
@@ -99,6 +113,7 @@ class Search:
                 if self.stop.is_set():
                     return
                 from pandemic_search import engine
+                from pandemic_search.coaching.picker import FIELD, Picker
 
                 self._began = time.perf_counter()
                 advice = engine.advise(
@@ -179,6 +194,7 @@ class BackgroundSearch:
             from pandemic_search import engine
 
             engine.warm_up()
+            import_module("pandemic_search.coaching.sampled_play")
             load_solver()  # or a timed search would go without the routes' first turns
         except Exception as error:
             if self._beside_a_prompt:  # any other caller is waiting for an answer, and gets the error
@@ -247,6 +263,14 @@ class BackgroundSearch:
         return Search(
             position, self.lasting(BRIEF_SECONDS) if brief else self.budget, self.load(), include=lines
         ).result(self.interrupt)
+
+    def route_after(self, position: Position, moves: Line, seconds: float) -> Route | None:
+        """The route that starts with these moves. None outside the actions, or if they end the game."""
+        if position.phase is not Phase.ACTIONS or played(position, moves).phase is not Phase.ACTIONS:
+            return None
+        # Where the answer must repeat, the solver's work is limited in place of its time.
+        limit, effort = (seconds, 1.0) if self.timed else (None, seconds / FULL_ROUTE_SECONDS)
+        return plan_route(position, seconds=limit, effort=effort, after=moves)
 
     def lasting(self, seconds: float) -> Budget:
         return replace(self.budget, seconds=seconds) if self.timed else self.budget

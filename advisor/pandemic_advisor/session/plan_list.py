@@ -28,6 +28,7 @@ class PlanList:
         self.position = position
         self.shown: Answer | None = None
         self.hinted = False
+        self.told_better = False  # the table has heard that more thought beats the list on show
         self._rows: dict[int, Row] = {}
 
     def has(self, number: int) -> bool:
