@@ -2,19 +2,16 @@
 
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pandemic_advisor.cli.options import Level, NamesFile, Nodes, Seed, Threads
+from pandemic_advisor.cli.play import apply_flags
 from pandemic_advisor.cli.progress import progress_bar
 from pandemic_advisor.session.settings import load_settings, table_names
-from pandemic_advisor.web import pages
 from pandemic_data.formats.log import Game
 from pandemic_search.advice import Budget
-
-if TYPE_CHECKING:
-    from pandemic_advisor.session.session import Session
 
 
 def puzzles(
@@ -37,9 +34,4 @@ def puzzles(
     mode = PuzzleMode(logs or (), known)
     with progress_bar("Finding a puzzle") as progress:
         first = mode.supply.next(budget, progress, threading.Event())
-
-    def begin(session: "Session") -> None:
-        session.render_page = pages.render
-        mode.present(session, *first)
-
-    app.run(Game(), NoFile(), known, budget, begin)
+    app.run(Game(), NoFile(), known, budget, apply_flags, lambda session: mode.present(session, *first))
