@@ -2,7 +2,6 @@
 
 import random
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -18,7 +17,6 @@ from pandemic_advisor.session.opening import open_session
 from pandemic_advisor.session.saving import GameFile
 from pandemic_advisor.session.session import Session
 from pandemic_data.errors import PandemicError
-from pandemic_data.formats.files import read_text
 from pandemic_data.formats.log import Game, Step, replay
 from pandemic_data.formats.names import STANDARD
 from pandemic_data.model import entries as e
@@ -169,9 +167,3 @@ def count_keys(logs: Iterable[str], *, spaces: bool = False) -> KeyCount:
             turns += game.position.turn_number
             mends.append(_mending_keys(session, random.Random(seed)))
     return KeyCount(turns, turn_keys, tuple(setups), tuple(mends))
-
-
-if __name__ == "__main__":
-    texts = [read_text(Path(path)) for path in sys.argv[1:]] or sys.exit("Name the game logs to type.")
-    print("Names run together:", count_keys(texts))
-    print("With every space:  ", count_keys(texts, spaces=True))

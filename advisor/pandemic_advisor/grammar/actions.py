@@ -1,5 +1,6 @@
 """How the actions in a city and the five events are typed."""
 
+import re
 from collections.abc import Iterator
 
 from pandemic_advisor.grammar.commands import Topic, entry, log_verb
@@ -11,6 +12,7 @@ from pandemic_data.errors import IllegalError, UnreadableError
 from pandemic_data.formats.names import quoted
 from pandemic_data.model import moves as m
 from pandemic_data.model.board import (
+    ACTIONS_PER_TURN,
     COLOR_OF,
     COLORS,
     FORECAST_CARDS,
@@ -288,7 +290,13 @@ def only_storable(position: Position) -> Event | None:
     fillers="turn, here",
 )
 def pass_(cursor: Cursor) -> Iterator[Entry]:
-    if cursor.position.actions_left or cursor.verb in ("pass", "p"):
+    position = cursor.position
+    just_begun = position.turn_number > 1 and position.actions_left == ACTIONS_PER_TURN
+    if just_begun and not cursor.subject and re.search("done|end|finish|that", cursor.verb):
+        # More likely said of the turn that has just ended by itself.
+        player = who(position, position.turn)
+        raise UnreadableError(f"That turn is over, and {player} is next. `pass` gives up their actions.")
+    if position.actions_left or cursor.verb in ("pass", "p"):
         yield Pass()
 
 

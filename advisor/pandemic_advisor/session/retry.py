@@ -11,7 +11,6 @@ from pandemic_advisor.session.library import leave_game, new_file, read_game
 from pandemic_advisor.session.reviewing import search_to_itself, table_budget
 from pandemic_advisor.session.session import Session
 from pandemic_advisor.wording.practice import against_the_old_line
-from pandemic_advisor.wording.reasons import why_better, why_worse
 from pandemic_advisor.wording.styled import QUIET, Shown, Text, keyed
 from pandemic_advisor.wording.text import moves_words
 from pandemic_data.errors import PandemicError
@@ -62,6 +61,7 @@ def compare_turn(session: Session, original: Game, then: Callable[[], None]) -> 
         if lines[0] == lines[1]:
             return "That is what you played then."
         with search_to_itself(session, "comparing the turns"):
+            from pandemic_advisor.wording.reasons import why_better, why_worse
             from pandemic_search import engine
             from pandemic_search.coaching.comparison import compare
 

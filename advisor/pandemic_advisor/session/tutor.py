@@ -7,7 +7,6 @@ from pandemic_advisor.grammar.cursor import Cursor
 from pandemic_advisor.grammar.suggestions import Offer
 from pandemic_advisor.session.reviewing import search_to_itself, table_budget
 from pandemic_advisor.session.session import Session
-from pandemic_advisor.wording import story
 from pandemic_advisor.wording.practice import costly_turn
 from pandemic_advisor.wording.styled import QUIET, Hanging, Text
 from pandemic_data.errors import IllegalError
@@ -116,6 +115,8 @@ def better(session: Session, cursor: Cursor) -> None:
         elif playing:
             session.dealing(lambda: _play_instead(session, choice, verdict))
         else:
+            from pandemic_advisor.wording import story
+
             details = story.details(verdict)
             session.say(*(Hanging(Text(f"{label:<7}", QUIET), Text(words)) for label, words in details))
             _offer(session, Offer(Text("Play the better line"), ("better play",)), _AGAIN)

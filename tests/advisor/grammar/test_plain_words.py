@@ -336,3 +336,10 @@ def test_a_whole_game_in_plain_sentences_gives_the_log_of_its_short_forms(prompt
     for _, steps in groupby(short.steps, one_line):
         table.enter((" and then " if style is casual else ", ").join(style(s.entry, s.before) for s in steps))
     assert table.path.read_text("utf-8") == short.text
+
+
+@pytest.mark.parametrize("line", ["done", "end turn", "that's all"])
+def test_ending_a_turn_that_has_ended_does_not_pass_the_next(prompt, line):
+    table = prompt("p", "tai mil", "bog kol")
+    assert "That turn is over" in table.refuse(line)
+    assert table.added("pass") == ["pass"]
