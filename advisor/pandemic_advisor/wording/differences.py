@@ -74,6 +74,10 @@ def gain_words(d: Difference, position: Position) -> str:
             return f"cures {what} now"
         case Kind.HANDOVER if d.hand:
             return f"brings {who(position, d.hand.player)} to {hand_words(d.hand, position)}"
+        case Kind.ODDS:
+            return f"improves the odds of a {what} cure this round"
+        case Kind.ENDING if d.what is Result.WON:
+            return "keeps a win within reach"
         case Kind.ENDING if isinstance(d.what, Result):
             return f"loses less often to {LOSSES[d.what]}"
         case Kind.RISK if what:
@@ -157,6 +161,10 @@ def cost_words(d: Difference, position: Position) -> str | None:
             return f"does not set up {goal_words(*d.expected.deed.goal, position)}"
         case Kind.HANDOVER if d.hand:
             return f"leaves {who(position, d.hand.player)} with fewer {what} cards"
+        case Kind.ODDS:
+            return f"worsens the odds of a {what} cure this round"
+        case Kind.ENDING if d.what is Result.WON:
+            return "seldom if ever wins"
         case Kind.ENDING if isinstance(d.what, Result):
             return f"loses more often to {LOSSES[d.what]}"
         case Kind.RISK if what:

@@ -39,6 +39,8 @@ _SHARED_WORDS = [
 ]
 _TOO_RISKY_TO_WAIT = 0.2
 _TOLD_LAST = (Kind.OUTBREAKS, Kind.ENDING, Kind.PLACE)  # these follow from what the line does
+_NO_VISIBLE_GAIN = "scores no worse in the search"
+_NO_DIFFERENCE = "Little sets it apart."
 _A_PURPOSE = 2.5
 _WORTH_ADMITTING = 5.0  # the least weight of a cost that the best plan's reason owns up to
 
@@ -72,8 +74,12 @@ def reasons(position: Position, listed: Shortlist) -> list[Reason]:
         if any(cost.weight >= SLIGHT and cost_words(cost, position) for cost in costs):
             gains = [gain for gain in gains if gain.weight >= SLIGHT or gain.kind is not Kind.PLACE]
         reason = _reason(position, gains, costs)
-        if twin := next((i for i, said in enumerate(found, 1) if said.words == reason.words), None):
+        if twin := next(
+            (i for i, said in enumerate(found, 1) if reason.words in (said.words, _NO_DIFFERENCE)), None
+        ):
             reason = _told_apart(position, reason, option, listed.options[twin - 1], twin)
+        if any(said.words == reason.words for said in found):  # both are like plan 1 in the same way
+            reason = _told_apart(position, reason, option, others[0], 2)
         found.append(reason)
     return found
 
@@ -89,17 +95,25 @@ def _for_the_best(
         return Reason(reason.words, lead.promises + reason.promises)
     if not rivals:
         return _alone(position, best)
-    gains = _over_all(best, rivals) or _purposes(position, best)
+    gains = _over_all(best, rivals)
     costs = [cost for cost in costs if not any(_implies(gain, cost) for gain in gains[:2])]
-    if gains and not costs and len([gain for gain in telling(gains) if gain.weight >= SLIGHT]) < 2:
+    if not (gains and costs) and len([gain for gain in telling(gains) if gain.weight >= SLIGHT]) < 2:
         # With so little between the two, it helps to hear what both are for.
         shared = {gain_words(purpose, position) for purpose in _purposes(position, rivals[0])}
         for purpose in sorted(_purposes(position, best), key=lambda purpose: not _cures_now(purpose)):
-            needed, words = gains[0].weight < 2 * SLIGHT or _cures_now(purpose), gain_words(purpose, position)
-            reason = _reason(position, gains[:1], [], f"{words}, as plan 2 does, and ")
-            if needed and words in shared and purpose.what != gains[0].what and len(reason.words) <= LONGEST:
+            needed, words = (
+                not gains or gains[0].weight < 2 * SLIGHT or _cures_now(purpose),
+                gain_words(purpose, position),
+            )
+            reason = _reason(position, gains[:1], costs, f"{words}, as plan 2 does, and ")
+            if (
+                needed
+                and words in shared
+                and all(purpose.what != gain.what for gain in gains[:1])
+                and len(reason.words) <= LONGEST
+            ):
                 return Reason(reason.words, (*filter(None, [purpose.expected]), *reason.promises))
-    return _reason(position, gains, costs)
+    return _reason(position, gains, costs, "" if gains else "It ")
 
 
 def _cures_now(difference: Difference) -> bool:
@@ -146,7 +160,11 @@ def _implies(first: Difference, second: Difference) -> bool:
         return True
     if Kind.RISK in kinds and Event.ONE_QUIET_NIGHT in (first.what, second.what) and Kind.TRICK in kinds:
         return True
-    if kinds <= {Kind.RISK, Kind.TREAT, Kind.SHIELD, Kind.PLACE} or kinds <= {Kind.CURE, Kind.HANDOVER}:
+    if kinds <= {Kind.RISK, Kind.TREAT, Kind.SHIELD, Kind.PLACE} or kinds <= {
+        Kind.CURE,
+        Kind.ODDS,
+        Kind.HANDOVER,
+    }:
         return first.what == second.what
     if kinds == {Kind.CARD, Kind.HANDOVER} and first.hand and second.hand:
         return first.hand.color is second.hand.color
@@ -190,12 +208,12 @@ def _reason(
         pros = _both([gain_words(gain, position) for gain in good])
         cons = _both([cost_words(cost, position) or "" for cost in bad])
         if lead and not pros:
-            pros = "comes out better in the search, for nothing that shows within a round"
+            pros = _NO_VISIBLE_GAIN
         words = f"{lead}{pros}, but {cons}" if pros and cons else f"{lead}{pros}" if pros else cons
         if len(words) < LONGEST:
             break
     promises = [*(gain.expected for gain in good), *(cost.later for cost in bad)]
-    return Reason(sentence(words or "little sets it apart") + ".", tuple(filter(None, promises)))
+    return Reason(f"{sentence(words)}." if words else _NO_DIFFERENCE, tuple(filter(None, promises)))
 
 
 def _choices(
@@ -237,6 +255,6 @@ def _told_apart(position: Position, told: Reason, option: Option, twin: Option, 
     fresh = [
         words for gain in gains if (words := gain_words(gain, position)).lower() not in told.words.lower()
     ]
-    own = [move for move in option.moves if move not in twin.moves]
+    own = [move for move in option.moves if move not in twin.moves] or option.moves
     apart = f"it {fresh[0]}" if fresh else f"you {moves_words(own[-1:], position)}"
     return Reason(f"Like plan {number}, but {apart}.")

@@ -120,7 +120,11 @@ def _points(parts: Sequence[str]) -> str:
 def _figures(d: Difference) -> str:
     if d.kind is Kind.OUTBREAKS:
         return f" (about {d.ours:.1f} against {d.theirs:.1f})"
-    return f" (about {_tenths(d.ours)} against {_tenths(d.theirs)})" if d.kind is Kind.ENDING else ""
+    return (
+        f" (about {_tenths(d.ours)} against {_tenths(d.theirs)})"
+        if d.kind in (Kind.ODDS, Kind.ENDING)
+        else ""
+    )
 
 
 def _tenths(share: float) -> str:

@@ -21,6 +21,7 @@ from pandemic_search.routes.travel import roads
 COMPARE_SECONDS = 0.1
 LESS_LOSS, LESS_RISK = 0.015, 0.04  # smaller differences in the exact risks go unsaid
 MORE_OFTEN = 0.3  # the lead in sampled games by which a thing counts as coming sooner
+LIKELIER = 0.2
 FEWER_OUTBREAKS = 0.25
 DUE = 0.6  # an infection card that is this likely to be flipped within the round
 SHORT_SUPPLY = 7  # one epidemic and its outbreak can take as many cubes
@@ -33,7 +34,8 @@ class Kind(StrEnum):
     POSSIBLE = "possible"  # a cure stays possible
     CURE = "cure"
     HANDOVER = "handover"
-    ENDING = "ending"  # late in the game, one way to lose is rarer
+    ODDS = "odds"  # a cure is likelier within the round, though not to be counted on
+    ENDING = "ending"  # late in the game, one way to lose is rarer, or only this line still wins
     RISK = "risk"  # less chance of an outbreak this turn
     OUTBREAKS = "outbreaks"  # fewer over the coming round
     ERADICATION = "eradication"
@@ -166,6 +168,10 @@ def _cures(a: Option, b: Option) -> Iterator[Difference]:
         elif expected := _sooner(a, b, goal):
             weight = 10 - expected.within / 2 - 2 * bool(later and later.within == expected.within + 1)
             yield Difference(Kind.CURE, weight, color, expected=expected, later=later)
+        elif color not in a.facts.cured + b.facts.cured and not later:
+            ours, theirs = (line.play.done(goal) for line in (a, b))
+            if (gap := _clear_gap(theirs, ours)) >= LIKELIER:
+                yield Difference(Kind.ODDS, 3 + 5 * gap, color, fmean(ours), fmean(theirs))
 
 
 def _handovers(a: Option, b: Option) -> Iterator[Difference]:
@@ -246,6 +252,8 @@ def _outbreaks(a: Option, b: Option) -> Iterator[Difference]:
 
 def _endings(a: Option, b: Option) -> Iterator[Difference]:
     if a.play.to_the_end and b.play.to_the_end and a.play.share(Result.WON) > b.play.share(Result.WON):
+        if not b.play.share(Result.WON) and a.play.share(Result.WON) * len(a.play.samples) > 1.5:
+            yield Difference(Kind.ENDING, 8, Result.WON, a.play.share(Result.WON))
         for result in (Result.OUTBREAKS, Result.CUBES, Result.CARDS):
             ours, theirs = ([sample.result is result for sample in line.play.samples] for line in (a, b))
             if (gap := _clear_gap(ours, theirs)) >= 0.1:

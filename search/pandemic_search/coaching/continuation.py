@@ -85,6 +85,10 @@ class Continuation:
     def chance(self, goal: Goal, within: int) -> float:
         return len(self._times(goal, within)) / max(len(self.samples), 1)
 
+    def done(self, goal: Goal) -> list[bool]:
+        """For each sample, whether it comes within the round."""
+        return [goal in sample.first and sample.first[goal][0] <= self.round for sample in self.samples]
+
     def expectation(self, goal: Goal, least: float = LIKELY) -> Expectation | None:
         for within in range(1, self.round + 1):
             if (chance := self.chance(goal, within)) >= least:

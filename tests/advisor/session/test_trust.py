@@ -38,7 +38,7 @@ def asked(turn):
 def test_a_cure_in_hand_is_made_or_the_reason_says_what_waiting_gains(turn, color):
     best = asked(turn)[1].best
     assert color in best.option.facts.cured or best.reason.startswith(f"{color.capitalize()} can wait")
-    assert "for nothing that shows" not in best.reason
+    assert "scores no worse" not in best.reason
 
 
 @pytest.mark.parametrize("turn", TURNS)
