@@ -12,22 +12,21 @@ INTERRUPTED = 130  # as a shell reports a program ended by Ctrl-C
 
 
 def _dispatch(words: list[str]) -> None:
-    """Typer takes a tenth of a second to load its converters, which a launch with no flags can skip."""
-    from pathlib import Path
+    """Typer takes a tenth of a second to load, which a launch with no flags can skip."""
+    plain = not any(word.startswith("-") for word in words)
+    if plain and (words in ([], ["demo"]) or (words[0] == "play" and len(words) <= 2)):
+        from pathlib import Path
 
-    from pandemic_advisor.cli import play
+        from pandemic_advisor.cli.launch import Launch
 
-    match words:
-        case [] | ["play"]:
-            play.play()
-        case ["play", log] if not log.startswith("-"):
-            play.play(Path(log))
-        case ["demo"]:
-            play.demo()
-        case _:
-            from pandemic_advisor.cli.commands import app
+        if words == ["demo"]:
+            Launch().demo()
+        else:
+            Launch().play(*map(Path, words[1:]))
+    else:
+        from pandemic_advisor.cli.commands import app
 
-            app(prog_name="pandemic-advisor")
+        app(prog_name="pandemic-advisor")
 
 
 def _complaint(error: Exception) -> str | None:

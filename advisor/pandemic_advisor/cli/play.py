@@ -1,9 +1,7 @@
 """The commands that open the prompt."""
 
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,12 +14,6 @@ from pandemic_data.formats.names import Names
 from pandemic_data.model.board import Role
 from pandemic_data.model.ruleset import HOUSE_EPIDEMICS, HOUSE_PLAYERS
 from pandemic_search.advice import Budget
-
-if TYPE_CHECKING:
-    from pandemic_advisor.session.session import Session
-
-# The roles that need the least explaining, and enough epidemics for the choices to matter.
-DEMO_ROLES, DEMO_EPIDEMICS = (Role.MEDIC, Role.SCIENTIST, Role.RESEARCHER), 6
 
 Share = Annotated[bool, typer.Option("--share", help="Show the game on phones on the same network.")]
 Host = Annotated[str | None, typer.Option("--host", metavar="H", help="The address to share it on.")]
@@ -47,15 +39,10 @@ def play(
     seed: Seed = 0,
 ) -> None:
     """Mirror your table at the prompt, and ask for advice."""
-    from pandemic_advisor.terminal import app
+    from pandemic_advisor.cli.launch import Launch
 
-    prepare = partial(apply_flags, tutor=tutor, share=share, host=host, port=port)
-    app.play(
-        log,
-        names=names,
-        budget=Budget(seconds, nodes, threads=threads, seed=seed, level=level),
-        prepare=prepare,
-    )
+    budget = Budget(seconds, nodes, threads=threads, seed=seed, level=level)
+    Launch(budget, names, tutor, share, host, port).play(log)
 
 
 def practice(
@@ -87,6 +74,7 @@ def practice(
     threads: Threads = None,
 ) -> None:
     """Play without a board: the program deals, and a tutor watches."""
+    from pandemic_advisor.cli.launch import Launch, greet_practice
     from pandemic_advisor.session import library
     from pandemic_advisor.session.practice import EPIDEMICS, PLAYERS, new_game, with_advisor
     from pandemic_advisor.session.session import Session
@@ -110,16 +98,8 @@ def practice(
     except PandemicError:
         file.close()
         raise
-    budget = Budget(seconds, nodes, threads=threads, level=level)
-    app.run(
-        game,
-        file,
-        known,
-        budget,
-        _welcome,
-        Session.save,
-        partial(apply_flags, tutor=tutor, share=share, host=host, port=port),
-    )
+    launch = Launch(Budget(seconds, nodes, threads=threads, level=level), names, tutor, share, host, port)
+    app.run(game, file, known, launch.budget, greet_practice, Session.save, launch.prepare)
 
 
 def demo(
@@ -134,20 +114,9 @@ def demo(
     seed: Annotated[int, typer.Option(min=SEED[0], max=SEED[1], help="Another seed is another deal.")] = 0,
 ) -> None:
     """Try it on a practice game. It needs no board."""
-    from pandemic_advisor.session import library
-    from pandemic_advisor.session.practice import new_game
-    from pandemic_advisor.terminal import app
+    from pandemic_advisor.cli.launch import Launch
 
-    known, budget = app.table_names(names), Budget(seconds, nodes, threads=threads, level=level)
-    game = new_game(known, len(DEMO_ROLES), DEMO_EPIDEMICS, seed=seed, roles=DEMO_ROLES)
-    app.run(
-        game,
-        library.new_file(library.DEMO),
-        known,
-        budget,
-        _welcome,
-        partial(apply_flags, share=share, host=host, port=port),
-    )
+    Launch(Budget(seconds, nodes, threads=threads, level=level), names, None, share, host, port).demo(seed)
 
 
 def games() -> None:
@@ -155,32 +124,6 @@ def games() -> None:
     from pandemic_advisor.terminal import app
 
     app.games()
-
-
-def apply_flags(
-    session: "Session",
-    *,
-    tutor: bool | None = None,
-    share: bool = False,
-    host: str | None = None,
-    port: int | None = None,
-) -> None:
-    """The flags hold for this launch alone. The session also gets its pages here, from the layer above."""
-    from pandemic_advisor.web import pages, sharing
-
-    if tutor is not None:
-        session.settings = replace(session.settings, tutor_in_practice=tutor, tutor_at_the_table=tutor)
-    session.render_page = pages.render
-    sharing.attach(session, host, port, start=share)
-
-
-def _welcome(session: "Session") -> None:
-    from pandemic_advisor.session import library
-    from pandemic_advisor.wording.practice import welcome
-
-    if session.file.exists:
-        library.recall(session)
-    session.say(*welcome(session.game))
 
 
 def _items(listed: list[str]) -> list[str]:
@@ -203,3 +146,9 @@ def _seat(word: str, game: Game) -> int:
     if word.isdecimal() and word not in seats:
         raise PandemicError(f"There is no seat {word}: this game has {len(seats)}.")
     return seats[word] if word in seats else seat_of(game.position, word, game.names)
+
+
+def apply_flags(session: Any) -> None:
+    from pandemic_advisor.cli.launch import Launch
+
+    Launch().prepare(session)

@@ -118,9 +118,9 @@ def test_every_command_is_in_the_help_and_the_manual(run):
 
 
 def test_the_way_to_the_prompt_imports_nothing_heavy():
-    code = "import sys, pandemic_advisor.cli.play, pandemic_advisor.terminal.app; print(*sys.modules)"
+    code = "import sys, pandemic_advisor.cli.launch; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert {"numpy", "numba", "ortools", "jinja2", "starlette", "uvicorn", "segno"} & set(
+    assert {"typer", "numpy", "numba", "ortools", "jinja2", "starlette", "uvicorn", "segno"} & set(
         loaded.split()
     ) == set()
 
