@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from pandemic_advisor.cli.options import Level, NamesFile, Nodes, Seed, Threads
-from pandemic_advisor.cli.play import apply_flags
 from pandemic_advisor.cli.progress import progress_bar
 from pandemic_advisor.session.settings import load_settings, table_names
 from pandemic_data.formats.log import Game
@@ -26,6 +25,7 @@ def puzzles(
     names: NamesFile = None,
 ) -> None:
     """Play your costliest turns again, and have the answers marked and explained."""
+    from pandemic_advisor.cli.launch import Launch
     from pandemic_advisor.session.puzzles import NoFile, PuzzleMode
     from pandemic_advisor.terminal import app
 
@@ -34,4 +34,4 @@ def puzzles(
     mode = PuzzleMode(logs or (), known)
     with progress_bar("Finding a puzzle") as progress:
         first = mode.supply.next(budget, progress, threading.Event())
-    app.run(Game(), NoFile(), known, budget, apply_flags, lambda session: mode.present(session, *first))
+    app.run(Game(), NoFile(), known, budget, Launch().prepare, lambda session: mode.present(session, *first))
