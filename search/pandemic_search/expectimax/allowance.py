@@ -13,7 +13,7 @@ _NODES_A_DEPTH = 250_000  # the budget when a depth is all that is given
 
 class Allowance:
     def __init__(self, budget: Budget, pool: ThreadPool, stop: threading.Event | None) -> None:
-        self._pool, self._stop = pool, stop
+        self._pool, self.stop = pool, stop
         self._began, self._positions_before = time.perf_counter(), pool.positions
         self.seconds, self.nodes = budget.seconds, budget.nodes
         if budget.seconds is None and budget.nodes is None:
@@ -38,7 +38,7 @@ class Allowance:
 
     @property
     def stopped(self) -> bool:
-        return bool(self._stop and self._stop.is_set())
+        return bool(self.stop and self.stop.is_set())
 
     @property
     def spent(self) -> bool:

@@ -18,7 +18,7 @@ from pandemic_search.kernel.jit.structs import Structs, allocate_many, fields
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.convert import NUMBER, to_game, to_move
 from pandemic_search.kernel.rules.state import INFECT, Game, Pieces
-from pandemic_search.kernel.search.beam import MAX_WIDTH
+from pandemic_search.kernel.search.nodes import MAX_WIDTH
 from pandemic_search.kernel.search.win_search import UNFINISHED
 
 Line = tuple[Move, ...]

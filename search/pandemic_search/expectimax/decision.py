@@ -11,7 +11,6 @@ from pandemic_search.expectimax.allowance import Allowance
 from pandemic_search.expectimax.bandit import MAX_ROUNDS, QUICK_ROUNDS, Bandit, Targets
 from pandemic_search.expectimax.candidates import Line, position_after
 from pandemic_search.expectimax.field import Field
-from pandemic_search.expectimax.hidden_hands import guessed_game as guessed_game
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.risk import outbreak_chance
 from pandemic_search.weights import Trained

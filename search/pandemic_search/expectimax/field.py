@@ -16,7 +16,7 @@ from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.structs import Structs, fields
 from pandemic_search.kernel.rules.state import Game
-from pandemic_search.kernel.search.beam import MAX_WIDTH
+from pandemic_search.kernel.search.nodes import MAX_WIDTH
 
 # These, and the formulas for the beam's width and the field's size, were just chosen.
 _MOST_PLACES = 24

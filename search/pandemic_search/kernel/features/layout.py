@@ -13,7 +13,7 @@ from pandemic_data.model.board import MAX_OUTBREAKS, Event, Role
 from pandemic_search.kernel.rules.board import COLOR_COUNT, MAX_SEATS
 
 FEATURES = 96  # room in a block
-PLAYER_BLOCKS = COLOR_COUNT  # the first of them: the colours' blocks come before
+PLAYER_BLOCKS = COLOR_COUNT  # the first seat's block, after those of the colours
 GAME_BLOCK = PLAYER_BLOCKS + MAX_SEATS
 BLOCKS = GAME_BLOCK + 1
 

@@ -59,7 +59,8 @@ def _symbol(function: Function) -> str:
 class FastBuilder(Builder):
     name = "fast"
     links = True
-    options: ClassVar[dict[str, Any]] = {**Builder.options, "_nrt": False}  # no reference counts
+    # No reference counts, and no passes that look for array expressions.
+    options: ClassVar[dict[str, Any]] = {**Builder.options, "_nrt": False, "no_rewrites": True}
     routine_options: ClassVar[dict[str, Any]] = {
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,

@@ -9,8 +9,9 @@ from pandemic_search.kernel.jit.structs import Int8, Struct
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.chance import resolve_forecast
 from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game
-from pandemic_search.kernel.search.beam import Beam, take_turn
+from pandemic_search.kernel.search.beam import take_turn
 from pandemic_search.kernel.search.interrupts import finish_turn
+from pandemic_search.kernel.search.nodes import Beam
 from pandemic_search.kernel.search.worker import Worker
 
 LOGGED_MOVES = 12  # four actions, with room for events and discards

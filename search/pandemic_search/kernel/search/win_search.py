@@ -26,7 +26,7 @@ from pandemic_search.kernel.rules.state import (
     has,
     of_color,
 )
-from pandemic_search.kernel.search.beam import Beam
+from pandemic_search.kernel.search.nodes import Beam
 
 MAX_LINE = 40  # five hands of twelve cards to cut down, with the actions and events
 UNFINISHED = -1

@@ -4,8 +4,8 @@ from pandemic_search.kernel.features.evaluate import Evaluator
 from pandemic_search.kernel.jit.structs import Floats, Struct, allocate, fields
 from pandemic_search.kernel.rules.board import DRIVES
 from pandemic_search.kernel.rules.state import Game
-from pandemic_search.kernel.search.beam import Beam
 from pandemic_search.kernel.search.interrupts import Interrupts
+from pandemic_search.kernel.search.nodes import Beam
 from pandemic_search.kernel.search.win_search import WinSearch
 
 
