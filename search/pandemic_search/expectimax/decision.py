@@ -20,6 +20,7 @@ _SHOWN_ROUNDS = 10  # a plan that people will read gets this many, however far b
 _PATIENCE = 2.0  # the search ends when a round should gain less win chance than this, over the budget's size
 _MOST_ROUNDS = 8  # for one candidate in a batch
 _BATCH_POSITIONS = 30_000  # about 50 ms of one thread: a stop waits for the batch under way
+_FIRST_BATCH = 12  # candidates at a time, in the round that they all get
 _DOUBT = 4  # standard errors within which a caller's line is still compared with the leader
 _Z95 = 1.96
 
@@ -60,8 +61,10 @@ class Decision:
         if skill and advisor:
             pool.use(advisor)
             self._advisor_bandit = Bandit(pool, games, worlds, budget)
-        if budget.depth != 0:
-            self._bandit.sample(dict.fromkeys(range(len(self._field.candidates)), 1))
+        everyone = range(len(self._field.candidates) if budget.depth != 0 else 0)
+        for start in everyone[::_FIRST_BATCH]:
+            if not self._allowance.stopped:
+                self._bandit.sample(dict.fromkeys(everyone[start : start + _FIRST_BATCH], 1))
 
     def step(self) -> bool:
         """Searches a little further. False once the budget is spent or more search would change nothing."""

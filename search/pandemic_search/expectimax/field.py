@@ -11,7 +11,13 @@ from pandemic_search.advice import Budget
 from pandemic_search.expectimax import candidates
 from pandemic_search.expectimax.allowance import POSITIONS_A_SECOND, Allowance
 from pandemic_search.expectimax.candidates import Candidate, Line, gather, position_after
-from pandemic_search.expectimax.hidden_hands import GUESSES, guess_hands, guessed_game, has_hidden_cards
+from pandemic_search.expectimax.hidden_hands import (
+    GUESSES,
+    guess_hands,
+    guessed_game,
+    has_hidden_cards,
+    in_every_guess,
+)
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
 from pandemic_search.kernel.jit.structs import Structs, fields
@@ -36,6 +42,7 @@ class Field:
     ) -> None:
         self._pool, self._position, self._budget, self._allowance = pool, position, budget, allowance
         self._places: dict[bytes, int] = {}
+        self._afters: dict[Line, Position] = {}
         self.candidates: list[Candidate] = []
         self.worlds = GUESSES if has_hidden_cards(position) else 1
         self.win: int | None = None  # the place of a line that wins the game
@@ -55,20 +62,18 @@ class Field:
 
     def enter(self, line: Line) -> int:
         """Returns the line's place in the field."""
-        after = position_after(self._position, line)
+        after = self._afters[line] = position_after(self._position, line)
         if after.result is Result.WON and self.win is not None:
             return self.win
         return self._enter(Candidate(line, self._guess(after)))
 
     def games(self) -> Structs:
         """Each candidate's position in each guess at the hidden hands."""
+        games = [candidate.game for candidate in self.candidates]
         if self.worlds == 1:
-            return gather([candidate.game for candidate in self.candidates])
-        afters = [position_after(self._position, candidate.moves) for candidate in self.candidates]
-        seed, worlds = self._budget.seed, range(self.worlds)
-        return gather(
-            [guessed_game(after, seed, world, secret=False) for after in afters for world in worlds]
-        )
+            return gather(games)
+        afters = [self._afters[candidate.moves] for candidate in self.candidates]
+        return in_every_guess(afters, games, self._budget.seed)
 
     def _guess(self, position: Position, world: int = 0) -> Game:
         return guessed_game(position, self._budget.seed, world)
@@ -83,7 +88,7 @@ class Field:
         for candidate in islice(ranked, places):
             if self.worlds == 1:
                 self._enter(candidate)
-            else:
+            elif candidate.moves not in self._afters:
                 self.enter(candidate.moves)
 
     def _enter_win(self, game: Game) -> None:

@@ -1,10 +1,17 @@
 """Guesses at the cards that the table was not shown."""
 
 import random
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pandemic_data.model.board import Card, HandCard, Unknown, color_of
 from pandemic_data.model.position import Position
+from pandemic_search.expectimax.candidates import gather
+from pandemic_search.kernel.jit.structs import Structs, allocate_many
 from pandemic_search.kernel.rules.convert import mask, to_game
 from pandemic_search.kernel.rules.state import Game
 
@@ -18,7 +25,8 @@ def has_hidden_cards(position: Position) -> bool:
 def guessed_game(position: Position, seed: int, world: int, *, secret: bool = True) -> Game:
     """The kernel's position, with one guess at the cards that the table was not shown.
 
-    Advice must not use those cards. In a sampled future they need not be `secret`: players know their own.
+    Advice must not use those cards, nor store an event that is only guessed to be in the discards.
+    In a sampled future they need not be `secret`: players know their own.
     """
     if not has_hidden_cards(position):
         return to_game(position)
@@ -26,7 +34,27 @@ def guessed_game(position: Position, seed: int, world: int, *, secret: bool = Tr
     if not secret:
         return to_game(guess)
     known = {card for player in position.players for card in player.hand if not isinstance(card, Unknown)}
-    return to_game(guess, mask(card for player in guess.players for card in player.hand if card not in known))
+    guessed = mask(card for player in guess.players for card in player.hand if card not in known)
+    return to_game(replace(guess, player_discard=position.player_discard), guessed)
+
+
+def in_every_guess(positions: Sequence[Position], games: Sequence[Any], seed: int) -> Structs:
+    """Each position's game in every guess, with nothing secret, given its game in the first guess.
+
+    Guessing is slow. Positions that hide the same cards share their guesses, as changes to the game given.
+    """
+    found = allocate_many(Game, len(games) * GUESSES)
+    changes: dict[Hashable, NDArray[np.uint8]] = {}
+    for rows, position, game in zip(np.split(found, len(games)), positions, games, strict=True):
+        hidden = tuple(tuple(card for card in p.hand if isinstance(card, Unknown)) for p in position.players)
+        key = position.player_deck, position.unknown_discards, hidden
+        rows[:] = game
+        bits = rows.view(np.uint8)
+        if key not in changes:
+            guesses = gather([guessed_game(position, seed, world, secret=False) for world in range(GUESSES)])
+            changes[key] = guesses.view(np.uint8) ^ bits
+        bits ^= changes[key]
+    return found
 
 
 def guess_hands(position: Position, rng: random.Random) -> Position:
