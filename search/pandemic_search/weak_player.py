@@ -9,7 +9,7 @@ from pandemic_search.dealer import Chooser
 from pandemic_search.expectimax.decision import Decision, Request
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel import entrypoints
-from pandemic_search.kernel.jit.compiler import fields
+from pandemic_search.kernel.jit.structs import fields
 from pandemic_search.kernel.rules.convert import to_game, to_move
 from pandemic_search.training.stage import Stage
 from pandemic_search.training.weakening import CHOICES, weaken

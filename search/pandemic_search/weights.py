@@ -20,7 +20,7 @@ from pandemic_data.errors import PandemicError
 from pandemic_search.calibration import UNCALIBRATED, Calibration
 from pandemic_search.kernel.features.layout import COLOR_NAMES, GAME_NAMES, PLAYER_NAMES
 from pandemic_search.kernel.features.network import Network
-from pandemic_search.kernel.jit.compiler import dtype_of
+from pandemic_search.kernel.jit.structs import dtype_of
 from pandemic_search.kernel.search.worker import Weights
 from pandemic_search.levels import ADVISOR
 

@@ -15,7 +15,7 @@ from pandemic_data.model.board import (
 )
 from pandemic_data.model.decks import starting_piles
 from pandemic_data.model.ruleset import HOUSE_HANDS, Ruleset, usual_hand
-from pandemic_search.kernel.jit.compiler import allocate, fields
+from pandemic_search.kernel.jit.structs import allocate, fields
 from pandemic_search.kernel.rules.board import ALL_CITIES
 from pandemic_search.kernel.rules.convert import NUMBER, mask
 from pandemic_search.kernel.rules.state import Game

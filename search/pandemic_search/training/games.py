@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pandemic_search.kernel.jit.compiler import Floats, allocate, allocate_many, fields
+from pandemic_search.kernel.jit.structs import Floats, allocate, allocate_many, fields
 from pandemic_search.kernel.rules.state import Game
 from pandemic_search.kernel.search.worker import new_worker, set_weights
 from pandemic_search.training.model import to_rows

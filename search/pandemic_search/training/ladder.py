@@ -3,7 +3,7 @@
 import numpy as np
 
 from pandemic_search.kernel import entrypoints
-from pandemic_search.kernel.jit.compiler import allocate_many
+from pandemic_search.kernel.jit.structs import allocate_many
 from pandemic_search.kernel.rules.state import Game
 from pandemic_search.kernel.search.worker import new_worker, set_weights
 from pandemic_search.training.deals import standard_deal

@@ -16,7 +16,7 @@ from pandemic_search.kernel.features.layout import (
     PLAYER_NAMES,
 )
 from pandemic_search.kernel.features.network import FIRST, Network
-from pandemic_search.kernel.jit.compiler import Floats, dtype_of
+from pandemic_search.kernel.jit.structs import Floats, dtype_of
 from pandemic_search.kernel.rules.board import COLOR_COUNT, MAX_SEATS, ROLE_COUNT
 from pandemic_search.kernel.search.worker import Weights
 from pandemic_search.weights import SLOPED

@@ -6,7 +6,7 @@ get more from each step.
 
 import numpy as np
 
-from pandemic_search.kernel.jit.compiler import Floats
+from pandemic_search.kernel.jit.structs import Floats
 
 Memory = dict[str, Floats]
 

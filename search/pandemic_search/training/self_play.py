@@ -15,8 +15,9 @@ from pandemic_search.kernel.features.evaluate import evaluate_game
 from pandemic_search.kernel.features.layout import BLOCKS, FEATURES
 from pandemic_search.kernel.features.network import restart
 from pandemic_search.kernel.jit.bits import copy, mix
-from pandemic_search.kernel.jit.compiler import Floats, Struct, compiled, entry
+from pandemic_search.kernel.jit.compiler import compiled, entry
 from pandemic_search.kernel.jit.simd import row, set_row
+from pandemic_search.kernel.jit.structs import Floats, Struct
 from pandemic_search.kernel.rules.board import ALL_CURED
 from pandemic_search.kernel.rules.chance import infect_cities, reseed, uniform
 from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game, cards_left

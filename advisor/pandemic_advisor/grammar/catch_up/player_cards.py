@@ -84,6 +84,8 @@ class Discards(Question):
         )
 
     def echo(self, after: Position) -> Shown:
+        if not (self.progress.gap or after.player_discard):
+            return listing("Player discards", ["unknown"] * bool(after.unknown_discards))
         new = sorted(after.player_discard - self.now.player_discard)
         return listing(
             f"Discarded ({len(after.player_discard)} in all)", (card_text(card, after) for card in new)

@@ -70,7 +70,7 @@ def top_of_deck(position: Position, *, short: bool) -> Iterator[Shown]:
             break
         cards = counted(len(layer.cards), "card")
         place = f"Then {cards}" if above else f"Infection deck's top {cards}"
-        label = f"{place}, {percent(layer.this_step)} each:"
+        label = f"{place}{'' if position.layers_known else ' (a guess)'}, {percent(layer.this_step)} each:"
         yield Flow([Text(label, QUIET), *_named(layer, position, short)], indent=2)
         above += len(layer.cards)
 
