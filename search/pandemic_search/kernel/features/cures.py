@@ -56,11 +56,11 @@ def _meeting_turn(work: Workspace, actor: int, trip: int, other: int, other_trip
 
 
 @inlined
-def _tally_handovers(work: Workspace, pieces: Pieces, color: int, taker: int) -> int:
+def _tally_handovers(work: Workspace, pieces: Pieces, color: int, taker: int, holders: int) -> int:
     """How many hand-overs a collector has at each cost, in four bits a cost. That keeps them sorted."""
     tally = CURE_CARDS << 4 * _UNDRAWN
-    for giver in range(MAX_SEATS):
-        for card in members(pieces.hands[giver] & of_color(color) if giver != taker else 0):
+    for giver in members(holders & ~(1 << taker)):
+        for card in members(pieces.hands[giver] & of_color(color)):
             giving, taking = _trips(work, pieces, giver, taker, card)
             tally += 1 << 4 * min(giving + taking + 1, _UNDRAWN - 1)
     return tally
@@ -74,25 +74,26 @@ def _take_cheapest(tally: int) -> tuple[int, int]:
 
 
 @inlined
-def _choose_collector(work: Workspace, pieces: Pieces, color: int) -> int:
+def _choose_collector(work: Workspace, pieces: Pieces, color: int, holders: int) -> int:
     """Returns the collector's tally of hand-overs."""
-    cure, fewest, best = work.cures[color], CURE_CARDS, 0
+    cure, fewest, cheapest = work.cures[color], CURE_CARDS, 1 << 30
+    collectors = best = 0
     for player in range(work.decks.players):
         fewest = min(fewest, _need(work, pieces, player, color))
-    cure.cost = 1000.0
     for player in range(work.decks.players):
+        collectors |= (_need(work, pieces, player, color) <= fewest + 1) << player
+    cure.involved = holders | collectors
+    for player in members(collectors):
         need = _need(work, pieces, player, color)
-        if need <= fewest + 1:
-            tally = rest = _tally_handovers(work, pieces, color, player) if need else 0
-            actions = 0
-            for _ in range(need):
-                cost, rest = _take_cheapest(rest)
-                actions += _A_CARD + cost
-            price = actions + 0.01 * work.deck_odds.order[player]
-            price += 0 if work.deck_odds.turns_of[player] else _NO_TURN_LEFT
-            if price < cure.cost:
-                cure.cost, cure.collector, best = price, player, tally
-    cure.cost = min(cure.cost, 80.0)
+        tally = rest = _tally_handovers(work, pieces, color, player, holders) if need else 0
+        actions = 0 if work.deck_odds.turns_of[player] else _NO_TURN_LEFT
+        for _ in range(need):
+            cost, rest = _take_cheapest(rest)
+            actions += _A_CARD + cost
+        price = 100 * actions + work.deck_odds.order[player]  # a tie goes to whoever plays sooner
+        if price < cheapest:
+            cheapest, cure.collector, best = price, player, tally
+    cure.cost = min(cheapest / 100, 80.0)
     return best
 
 
@@ -107,7 +108,7 @@ def _describe_costs(work: Workspace, color: int, need: int, tally: int) -> None:
 
 
 @inlined
-def _describe_timing(work: Workspace, pieces: Pieces, color: int, need: int) -> None:
+def _describe_timing(work: Workspace, pieces: Pieces, color: int, need: int, holders: int) -> None:
     """When the cure could come, in turn order, if the cards now held were brought together."""
     deck_odds, cure, players = work.deck_odds, work.cures[color], work.decks.players
     taker = cure.collector
@@ -117,8 +118,8 @@ def _describe_timing(work: Workspace, pieces: Pieces, color: int, need: int) -> 
     turn = deck_odds.order[taker] + players * _turns_in(trip)
     first = second = 99
     offered = waiting = 0
-    for giver in range(players if need else 0):
-        for card in members(pieces.hands[giver] & of_color(color) if giver != taker else 0):
+    for giver in members(holders & ~(1 << taker) if need else 0):
+        for card in members(pieces.hands[giver] & of_color(color)):
             giving, taking = _trips(work, pieces, giver, taker, card)
             given = _meeting_turn(work, giver, giving, taker, taking)
             taken = _meeting_turn(work, taker, taking, giver, giving)
@@ -201,10 +202,15 @@ def describe_cure(work: Workspace, pieces: Pieces, color: int) -> None:
                 work.activations.features[color, column] = 0
         cure.collector, cure.cost, cure.odds, cure.slack, cure.key = -1, 0.0, 1.0, 0.0, -1
         return
-    tally = _choose_collector(work, pieces, color)
+    holders = 0
+    for player in range(MAX_SEATS):
+        holders |= (pieces.hands[player] & of_color(color) != 0) << player
+    if cure.key >= 0 and not work.changed & (cure.involved | holders):
+        return
+    tally = _choose_collector(work, pieces, color, holders)
     need = _need(work, pieces, cure.collector, color)
     _describe_costs(work, color, need, tally)
-    _describe_timing(work, pieces, color, need)
+    _describe_timing(work, pieces, color, need, holders)
     key = MAX_SEATS * count(pieces.hands[cure.collector]) + cure.collector
     for player in range(MAX_SEATS):
         key = key << 4 | count(pieces.hands[player] & of_color(color))

@@ -5,7 +5,7 @@ import math
 from pandemic_search.kernel.features.cures import describe_cure
 from pandemic_search.kernel.features.deck_odds import work_out_odds
 from pandemic_search.kernel.features.network import Network, forward
-from pandemic_search.kernel.features.players import describe_cover, describe_players
+from pandemic_search.kernel.features.players import describe_cover, describe_players, describe_seats
 from pandemic_search.kernel.features.threats import describe_threat
 from pandemic_search.kernel.features.whole_game import describe_decks, describe_means, describe_totals
 from pandemic_search.kernel.features.workspace import Workspace, measure_distances
@@ -32,6 +32,7 @@ def prepare(evaluator: Evaluator, decks: Decks, turn_start: bool) -> None:
     copy(work.decks, decks)
     work_out_odds(work.deck_odds, decks, turn_start)
     describe_decks(work)
+    describe_seats(work)
     for color in range(COLOR_COUNT):
         work.threats[color].key = work.cures[color].key = -1
 

@@ -10,8 +10,8 @@ from typing import Annotated
 from pandemic_search.kernel.features.layout import BLOCKS, FEATURES, GAME_BLOCK, PLAYER_BLOCKS
 from pandemic_search.kernel.jit.bits import members
 from pandemic_search.kernel.jit.compiler import compiled, inlined
-from pandemic_search.kernel.jit.simd import SPAN, differing, maximum, row, set_row, span, total
-from pandemic_search.kernel.jit.structs import Float32, Floats, Struct
+from pandemic_search.kernel.jit.simd import SPAN, differing, maximum, row, set_row, span, total, widened_row
+from pandemic_search.kernel.jit.structs import Float32, Floats, Halves, Struct
 from pandemic_search.kernel.rules.board import COLOR_COUNT
 
 FIRST, SECOND, THIRD = 96, 64, 32  # widths of the layers
@@ -22,9 +22,11 @@ _COLOR_CONTEXT, _PLAYER_CONTEXT = GAME_BLOCK, GAME_BLOCK + 1
 
 
 class Network(Struct):
-    first: Annotated[Floats, 4 * FEATURES, FIRST]
+    """Fetching the two large matrices takes longer than multiplying by them, so they are kept in 16 bits."""
+
+    first: Annotated[Halves, 4 * FEATURES, FIRST]
     first_bias: Annotated[Floats, 2, FIRST]
-    second: Annotated[Floats, 2 * FIRST, SECOND]
+    second: Annotated[Halves, 2 * FIRST, SECOND]
     second_bias: Annotated[Floats, SECOND]
     third: Annotated[Floats, SECOND, THIRD]
     third_bias: Annotated[Floats, THIRD]
@@ -59,7 +61,7 @@ def _update(activations: Activations, network: Network, block: int, matrix: int,
         now, before = span(activations.features, block, start), span(activations.summed, block, start)
         for i in members(differing(now, before)):
             change = activations.features[block, start + i] - activations.summed[block, start + i]
-            sums = sums + row(network.first, matrix + start + i) * change
+            sums = sums + widened_row(network.first, matrix + start + i) * change
     set_row(activations.sums, target, sums)
 
 
@@ -88,7 +90,7 @@ def forward(activations: Activations, network: Network, players: int) -> float:
     for kind in range(2):
         for start in range(0, FIRST, SPAN):
             for unit in members(differing(span(activations.pooled, kind, start), 0)):
-                weights = row(network.second, kind * FIRST + start + unit)
+                weights = widened_row(network.second, kind * FIRST + start + unit)
                 second = second + weights * activations.pooled[kind, start + unit]
     second = maximum(second, 0)
     set_row(activations.second, 0, second)

@@ -35,6 +35,18 @@ _SCARCE_FROM = 12  # cubes of a colour on the board, beyond which each one is wo
 
 
 @inlined
+def describe_seats(work: Workspace) -> None:
+    """What no action changes."""
+    decks, features = work.decks, work.activations.features
+    for player in range(decks.players):
+        wait, turns = work.deck_odds.order[player], work.deck_odds.turns_of[player]
+        for i in range(ROLE_COUNT):
+            features[PLAYER_BLOCKS + player, ROLES[0] + i] = decks.roles[player] == i
+        order = (wait == 0, wait == 1, wait == decks.players - 1, wait / 2, turns > 0, turns > 1)
+        put(features, PLAYER_BLOCKS + player, ORDER, order)
+
+
+@inlined
 def _describe_hand(work: Workspace, pieces: Pieces, player: int) -> None:
     hand, size = pieces.hands[player], cure_size(work.decks, player)
     collecting = wanted = most = 0
@@ -78,19 +90,11 @@ def _describe_player(work: Workspace, pieces: Pieces, player: int, wait: int) ->
         by_card = max(by_card, work.all_danger[city])
     for city in members(LINKS[here] if role == QUARANTINE_SPECIALIST else 0):
         guarded += work.all_danger[city]
-    for i in range(ROLE_COUNT):
-        features[block, ROLES[0] + i] = role == i
     place = (work.to_station[here] / 3, has(pieces.stations, here), company > 1, REMOTENESS[here])
     cover = count(LINKS[here]) / 4 if role == QUARANTINE_SPECIALIST else 0.0
     by_role = (reach if role == MEDIC else 0.0, cover, reach if role == DISPATCHER else 0.0)
     put(features, block, PLACE, place)
     put(features, block, WORK, (reach, task, local / 2, *by_role))
-    put(
-        features,
-        block,
-        ORDER,
-        (wait == 0, wait == 1, wait == decks.players - 1, wait / 2, turns > 0, turns > 1),
-    )
     put(features, block, MORE_WORK, (wait == 2, work.all_danger[here], by_card, 2 * guarded))
 
 

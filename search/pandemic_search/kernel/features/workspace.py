@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pandemic_search.kernel.features.deck_odds import DeckOdds
 from pandemic_search.kernel.features.network import Activations
-from pandemic_search.kernel.jit.bits import members
+from pandemic_search.kernel.jit.bits import copy, members
 from pandemic_search.kernel.jit.compiler import compiled, inlined
-from pandemic_search.kernel.jit.simd import minimum, row, set_row, total
+from pandemic_search.kernel.jit.simd import differing, minimum, row, set_row, total
 from pandemic_search.kernel.jit.structs import Floats, Struct
 from pandemic_search.kernel.rules.board import (
     ALL_CITIES,
@@ -42,6 +42,7 @@ class Cure(Struct):
     odds: float  # that the cards still lacking can be drawn
     slack: float  # turns to spare
     key: int  # the collector and the sizes of hands that `odds` was worked out for
+    involved: int  # the players who hold its cards or might collect them
 
 
 class Workspace(Struct):
@@ -56,6 +57,8 @@ class Workspace(Struct):
     deck_odds: DeckOdds
     threats: Annotated[list[Threat], COLOR_COUNT]
     cures: Annotated[list[Cure], COLOR_COUNT]
+    pieces: Pieces  # those last described
+    changed: int  # the players whose hands or distances differ from then
     stations: int  # those that `to_station` is for
     station_distance: float  # half the mean of `to_station`
 
@@ -77,13 +80,24 @@ def _map_stations(work: Workspace, stations: int) -> None:
     work.stations, work.station_distance = stations, total(nearest) / (2 * CITY_COUNT)
 
 
+@inlined
+def _note_changes(work: Workspace, pieces: Pieces) -> None:
+    before, everyone = work.pieces, (1 << work.decks.players) - 1
+    work.changed = everyone if pieces.stations != before.stations or pieces.cured != before.cured else 0
+    for player in range(MAX_SEATS):
+        moved = pieces.at[player] != before.at[player]
+        work.changed |= (moved | (pieces.hands[player] != before.hands[player])) << player
+    copy(before, pieces)
+
+
 @compiled
 def measure_distances(work: Workspace, pieces: Pieces) -> None:
     """By road, shuttle and role, and by air with the cards of cured colours."""
     decks, spare = work.decks, spare_cards(pieces)
+    _note_changes(work, pieces)
     if pieces.stations != work.stations:
         _map_stations(work, pieces.stations)
-    to_station, dispatcher = row(work.to_station, 0), -1
+    to_station = row(work.to_station, 0)
     for player in range(decks.players):
         here, hand = pieces.at[player], pieces.hands[player]
         distance = minimum(row(work.drives, here), to_station + (work.to_station[here] + 1))
@@ -93,10 +107,7 @@ def measure_distances(work: Workspace, pieces: Pieces) -> None:
         if decks.roles[player] == OPERATIONS_EXPERT and hand & ALL_CITIES and not decks.first_edition:
             distance = minimum(distance, min(work.to_station[here], 1) + (1 if hand & spare else 2))
         elif decks.roles[player] == DISPATCHER:
-            dispatcher = player
+            for other in range(decks.players):
+                distance = minimum(distance, row(work.drives, pieces.at[other]) + 1)
+            work.changed |= (differing(distance, row(work.distance, player)) != 0) << player
         set_row(work.distance, player, distance)
-    if dispatcher >= 0:
-        distance = row(work.distance, dispatcher)
-        for player in range(decks.players):
-            distance = minimum(distance, row(work.drives, pieces.at[player]) + 1)
-        set_row(work.distance, dispatcher, distance)

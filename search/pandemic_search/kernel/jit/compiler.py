@@ -13,13 +13,6 @@ from numba.extending import typeof_impl
 
 from pandemic_search.kernel.jit import cache
 from pandemic_search.kernel.jit.builder import Builder, Function
-from pandemic_search.kernel.jit.structs import Floats as Floats
-from pandemic_search.kernel.jit.structs import Int8 as Int8
-from pandemic_search.kernel.jit.structs import Struct as Struct
-from pandemic_search.kernel.jit.structs import allocate as allocate
-from pandemic_search.kernel.jit.structs import allocate_many as allocate_many
-from pandemic_search.kernel.jit.structs import dtype_of as dtype_of
-from pandemic_search.kernel.jit.structs import fields as fields
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -3,6 +3,8 @@
 Nothing else in the kernel uses those. If a new Numba changes them, `compiler` turns to the plain builder.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -12,6 +14,8 @@ import numpy as np
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
+from numba.cpython import slicing
 
 from pandemic_search.kernel.jit.builder import Builder, Function, signature_of
 
@@ -52,6 +56,17 @@ class _RawStruct:
         self.data = np.asarray(struct).reshape(1).view(np.uint8)
 
 
+@contextmanager
+def _no_negative_indices() -> Iterator[None]:
+    """The kernel uses none, and Numba's test for them costs three instructions at every subscript."""
+    with global_compiler_lock:  # so that nobody else's code is compiled meanwhile
+        usual, slicing.fix_index = slicing.fix_index, lambda builder, index, size: index
+        try:
+            yield
+        finally:
+            slicing.fix_index = usual
+
+
 def _symbol(function: Function) -> str:
     return f"{function.__module__}.{function.__name__}"
 
@@ -81,3 +96,7 @@ class FastBuilder(Builder):
 
     def argument(self, value: Any) -> Any:
         return _RawStruct(value) if isinstance(value, np.void) else value
+
+    def _cached(self, function: Function, decorator: Any) -> Any:
+        with _no_negative_indices():
+            return super()._cached(function, decorator)

@@ -1,6 +1,6 @@
 """Explicit vectors of 32-bit floats, which LLVM fits to whatever registers the CPU has.
 
-A vector is one whole row of a struct's `Floats` field, and takes its width from that field.
+A vector is one whole row of a struct's `Floats` or `Halves` field, and takes its width from that field.
 """
 
 import operator
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -15,12 +16,13 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from pandemic_search.kernel.jit.bits import WORD
 from pandemic_search.kernel.jit.compiler import typed
-from pandemic_search.kernel.jit.structs import Floats
+from pandemic_search.kernel.jit.structs import Floats, Halves
 
 SPAN = 48
 _LANES = 16
 _CHUNK = ir.VectorType(ir.FloatType(), _LANES)
 _INDEX = ir.IntType(32)
+_PAIRS = ir.VectorType(_INDEX, _LANES)  # two halves in each lane
 _LaneWise = Callable[[Any, Any, Any], Any]
 
 if TYPE_CHECKING:
@@ -76,6 +78,29 @@ def row(_: Any, matrix: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         places = _row_chunks(context, builder, matrix, *args)
         return cgutils.pack_array(builder, [builder.load(place, align=4) for place in places])
+
+    return _Vector(matrix.shape[-1])(matrix, types.int64), emit
+
+
+def to_halves(matrix: Floats) -> Halves:
+    """Rounds to the top 16 bits (bfloat16), and pairs each number with the one that is a chunk further on.
+
+    A shift and a mask then widen two chunks, which any processor can do.
+    """
+    halves = ((np.asarray(matrix, np.float32).view(np.uint32) + 0x8000) >> 16).astype(np.uint16)
+    return halves.reshape(-1, 2, _LANES).swapaxes(1, 2).reshape(matrix.shape)
+
+
+@typed(intrinsic, Vector)
+def widened_row(_: Any, matrix: Any, index: Any) -> Any:
+    """Loads a row of `Halves`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start, chunks = builder.bitcast(_row_start(context, builder, matrix, *args), _PAIRS.as_pointer()), []
+        for i in range(matrix.shape[-1] // (2 * _LANES)):
+            pairs = builder.load(builder.gep(start, [WORD(i)]), align=4)
+            chunks += builder.shl(pairs, _PAIRS([16] * _LANES)), builder.and_(pairs, _PAIRS([-1 << 16] * _LANES))
+        return cgutils.pack_array(builder, [builder.bitcast(chunk, _CHUNK) for chunk in chunks])
 
     return _Vector(matrix.shape[-1])(matrix, types.int64), emit
 

@@ -140,7 +140,7 @@ def try_options(beam: Beam, evaluator: Evaluator, parent: int) -> None:
 @inlined
 def start_search(beam: Beam, evaluator: Evaluator, game: Game, width: int, ends: int) -> None:
     beam.search = (beam.search + 1) % (1 << 31)
-    beam.slot_mask = (SEEN_SLOTS if width > _NARROW else 1 << 13) - 1
+    beam.slot_mask = (SEEN_SLOTS if width > _NARROW else 1 << 12) - 1
     beam.narrow = ends == 1 and width <= _NARROW
     beam.estimates.search += 1
     beam.size = beam.crowding = beam.options.size = 0

@@ -1,6 +1,9 @@
 """All the memory that one thread of search needs."""
 
+import numpy as np
+
 from pandemic_search.kernel.features.evaluate import Evaluator
+from pandemic_search.kernel.jit.simd import to_halves
 from pandemic_search.kernel.jit.structs import Floats, Struct, allocate, fields
 from pandemic_search.kernel.rules.board import DRIVES
 from pandemic_search.kernel.rules.state import Game
@@ -22,8 +25,9 @@ Weights = dict[str, Floats]
 
 
 def set_weights(worker: Worker, weights: Weights) -> None:
+    network = fields(worker)["evaluator"]["network"]
     for name, values in weights.items():
-        fields(worker)["evaluator"]["network"][name] = values
+        network[name] = to_halves(values) if network[name].dtype == np.uint16 else values
 
 
 def new_worker(weights: Weights) -> Worker:
