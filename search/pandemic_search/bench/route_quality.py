@@ -10,7 +10,6 @@ from pandemic_data import rules
 from pandemic_data.errors import IllegalError
 from pandemic_data.formats.log import replay
 from pandemic_data.model.board import ACTIONS_PER_TURN, City, Color, color_of
-from pandemic_data.model.decks import all_cards
 from pandemic_data.model.position import Phase, Pile, Position
 from pandemic_search.bench.exhaustive_routes import STATES, TooLargeError, best_possible
 from pandemic_search.routes import cure_odds, goals
@@ -105,7 +104,7 @@ def _shrunk(position: Position, colors: list[Color], rng: random.Random) -> Posi
         players=tuple(players),
         piles=(Pile(len(deck), 0),) if deck else (),
         player_deck=deck,
-        player_discard=frozenset(card for card in all_cards(position.events) - deck if card not in held),
+        player_discard=position.ruleset.cards - deck - held,
         epidemics_drawn=position.epidemics,
     )
 

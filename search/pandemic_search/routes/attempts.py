@@ -1,16 +1,15 @@
 """Which models are solved for a question, and in what order, out of one allowance of work and time."""
 
 import math
-import time
 from collections.abc import Mapping, Sequence
 
 from pandemic_data.errors import IllegalError
 from pandemic_data.model.board import Color
 from pandemic_search.routes import goals
-from pandemic_search.routes.goals import Discover, Goal, Task
+from pandemic_search.routes.deadline import Deadline
+from pandemic_search.routes.goals import Goal, Task
 from pandemic_search.routes.itinerary import Merit
 from pandemic_search.routes.replay import Replay
-from pandemic_search.routes.route import Route, Share
 from pandemic_search.routes.script import script
 
 SHORT_HORIZON = 3  # within this many turns every collector is tried, however many hand-overs they need
@@ -20,34 +19,24 @@ Choices = Mapping[Color, Sequence[int]]
 Found = tuple[Replay | None, bool]  # a route, and whether the search for a better one was complete
 
 
-def _tasks(route: Route) -> list[tuple[int, Task]]:
-    """The hand-overs and cures of a route for one colour, each with its turn."""
-    shares = [(h.turn_number, Share(h.card, h.giver, h.taker)) for h in route.handovers]
-    return [*shares, *((cure.turn_number, Discover(cure.color, cure.player)) for cure in route.cures)]
-
-
 class Attempts:
     """Routes that go on from `start`."""
 
-    def __init__(self, start: Replay, seconds: float | None, work: float) -> None:
+    def __init__(self, start: Replay, deadline: Deadline, work: float) -> None:
         self.start, self.position = start, start.position
-        self.deadline = math.inf if seconds is None else time.monotonic() + seconds
-        self.work = work
+        self.deadline, self.work = deadline, work
         self.solved = False
         self.refused = False  # the rules did not accept a solution
 
     @property
     def spent(self) -> bool:
-        return self.work <= 0 or time.monotonic() >= self.deadline
+        return self.work <= 0 or self.deadline.passed
 
     def solve(self, goal: Goal, horizon: int, beat: Merit, share: float = 1.0) -> Found:
         """Takes at most this share of what is left of the allowance."""
         from pandemic_search.routes.solver import solve
 
-        now = time.monotonic()
-        solution = solve(
-            self.position, goal, horizon, beat, self.work * share, now + (self.deadline - now) * share
-        )
+        solution = solve(self.position, goal, horizon, beat, self.work * share, self.deadline.sooner(share))
         self.work -= solution.work
         self.solved = True
         if solution.itinerary is None:
@@ -95,30 +84,23 @@ class Attempts:
         found, proved = self.solve(goal, self._horizon(best, goal.most), self._merit(best), share)
         return found or best, proved
 
+    def _order(self, replay: Replay) -> list[Task]:
+        """The tasks that this route adds to `start`, in the order played."""
+        return replay.tasks[len(self.start.tasks) :]
+
+    def _merge(self, best: Replay, alone: Replay) -> Found:
+        """The best interleaving of two routes' tasks."""
+        goal = goals.sequence_goal(self._order(best), self._order(alone))
+        horizon = self._merit(best).turns + self._merit(alone).turns + len(self.position.players)
+        return self.solve(goal, horizon, Merit(goal.most), 0.5)
+
     def _draft(self, first: Choices) -> Replay | None:
         """A good route soon: each colour is planned alone, and its tasks are merged into the best so far."""
         best: Replay | None = None
-        tasks: list[tuple[int, Task]] = []
         for i, (color, seats) in enumerate(first.items()):
-            alone, _ = self.reach(
-                goals.cure_goal(self.position, {color: seats}, helpers=False), 0.3 if i else 0.6
-            )
-            if alone is None:
-                continue
-            more = [task for task in _tasks(alone.route()) if task not in _tasks(self.start.route())]
-            if best is None:
-                best, tasks = alone, more
-                continue
-            score = self._merit(best).score + 1
-            horizon = self._merit(best).turns + self._merit(alone).turns + len(self.position.players)
-            by_turn = sorted(tasks + more, key=lambda task: task[0])
-            # Interleaved hand-overs may break the hand limit, and then one colour must wait for the other.
-            for order in [by_turn] if by_turn == tasks + more else [by_turn, tasks + more]:
-                goal = Goal(tuple(task for _, task in order), len(order), score, helpers=False, ordered=True)
-                if merged := self.solve(goal, horizon, Merit(score), 0.5)[0]:
-                    played = {task: turn for turn, task in _tasks(merged.route())}
-                    best, tasks = merged, [(played[task], task) for _, task in order]
-                    break
+            goal = goals.cure_goal(self.position, {color: seats}, helpers=False)
+            if alone := self.reach(goal, 0.3 if i else 0.6)[0]:
+                best = (self._merge(best, alone)[0] or best) if best else alone
         return best
 
     def cure(self, colors: Sequence[Color], collector: int | None) -> Found:

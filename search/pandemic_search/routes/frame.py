@@ -1,6 +1,5 @@
 """What the parts of the CP-SAT model share: the actions and cards to spend, and each stage's place."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, Domain, IntVar, Linea
 from pandemic_data.model.board import City, Event, HandCard, Role
 from pandemic_data.model.position import Position
 from pandemic_search.routes import cure_odds
+from pandemic_search.routes.deadline import Deadline
 from pandemic_search.routes.travel import roads
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Frame:
     """What all stages draw on: the actions of each turn, and the cards."""
 
     def __init__(
-        self, cp: CpModel, position: Position, horizon: int, keep: frozenset[City], deadline: float
+        self, cp: CpModel, position: Position, horizon: int, keep: frozenset[City], deadline: Deadline
     ) -> None:
         self.cp, self.position, self.deadline = cp, position, deadline
         self.roads = roads(position.stations)
@@ -78,7 +78,7 @@ class Frame:
         self.cp.add(total(self.stores.values()) == total(self.store_on.values()))
 
     def flag(self) -> IntVar:
-        if time.monotonic() > self.deadline:
+        if self.deadline.passed:
             raise TimeoutError
         return self.number(1)
 

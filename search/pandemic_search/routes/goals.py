@@ -32,7 +32,7 @@ class Goal:
     most: int  # the best conceivable score
     keep: frozenset[City] = frozenset()  # never spent on flights or stations
     helpers: bool = True  # whether other pawns may come to build a station or to be joined
-    ordered: bool = False  # the tasks are done in the order listed
+    sequences: tuple[tuple[Task, ...], ...] = ()  # tasks that must all be done, each sequence in its order
 
     @property
     def cures(self) -> list[Discover]:
@@ -91,6 +91,13 @@ def cure_goal(position: Position, choices: Mapping[Color, Sequence[int]], *, hel
             if shares_needed(position, seat, color):
                 tasks += cure_odds.shares_for(position, seat, color)
     return Goal(tuple(tasks), stages, len(choices), _all_needed(position, choices), helpers)
+
+
+def sequence_goal(*sequences: Sequence[Task]) -> Goal:
+    """Do all these tasks. The model chooses only how the sequences interleave, and how the pawns travel."""
+    tasks = tuple(task for sequence in sequences for task in sequence)
+    cures = sum(isinstance(task, Discover) for task in tasks)
+    return Goal(tasks, len(tasks), cures, helpers=False, sequences=tuple(map(tuple, sequences)))
 
 
 def _all_needed(position: Position, choices: Mapping[Color, Sequence[int]]) -> frozenset[City]:

@@ -1,12 +1,14 @@
 """The CP-SAT model: a row of stages, each one task in one city on one turn, joined by each pawn's legs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from pandemic_data.model.board import COLOR_OF, HAND_LIMIT, City, Role, color_of
 from pandemic_data.model.position import Position, cure_size
 from pandemic_search.routes import cure_odds
+from pandemic_search.routes.deadline import Deadline
 from pandemic_search.routes.frame import Frame, Place, chosen, total
 from pandemic_search.routes.goals import Discover, Goal, Meet, Task, involved, shares_needed
 from pandemic_search.routes.itinerary import Itinerary, Merit, Stop
@@ -83,9 +85,10 @@ class Stage:
         self._send_nobody_idly()
 
     def _fits(self, task: Task, goal: Goal, last: bool) -> bool:
-        """A cure comes after the hand-overs that it needs."""
-        if goal.ordered:
-            return task == goal.tasks[self.index]
+        """A task comes after those before it in its sequence, and a cure after its hand-overs."""
+        for sequence in goal.sequences:
+            if task in sequence:
+                return 0 <= self.index - sequence.index(task) <= goal.stages - len(sequence)
         if isinstance(task, Discover):
             return shares_needed(self.frame.position, task.player, task.color) <= self.index
         return not (last and goal.cures)
@@ -163,7 +166,7 @@ class _LeanModel(CpModel):
 class Model:
     """The routes towards a goal within the next `horizon` turns that are better than `beat`."""
 
-    def __init__(self, position: Position, goal: Goal, horizon: int, beat: Merit, deadline: float) -> None:
+    def __init__(self, position: Position, goal: Goal, horizon: int, beat: Merit, deadline: Deadline) -> None:
         self.cp = _LeanModel()
         self.frame = frame = Frame(self.cp, position, horizon, goal.keep, deadline)
         self.stages: list[Stage] = []
@@ -174,6 +177,8 @@ class Model:
         self.score = self._count(cures or goal.tasks)
         for cure in cures:
             self._collect(cure, goal)
+        for sequence in goal.sequences:
+            self._keep_order(sequence)
         self._spend_once(cures)
         for seat in frame.seats:
             self._limit_hand(seat, goal)
@@ -184,6 +189,14 @@ class Model:
         return total(
             stage.does[task] for task in tasks for stage in self.stages[stages] if task in stage.does
         )
+
+    def _keep_order(self, sequence: Sequence[Task]) -> None:
+        for task in sequence:
+            self.cp.add(self._count([task]) == 1)
+        for before, task in pairwise(sequence):
+            for stage in self.stages:
+                if task in stage.does:
+                    self.cp.add(stage.does[task] <= self._count([before], slice(stage.index)))
 
     def _collect(self, cure: Discover, goal: Goal) -> None:
         """The collector gets the cards first, and is handed them only for this cure."""
@@ -243,6 +256,7 @@ class Model:
         point = turn * len(frame.actions)
         cost = point * (goal.most - self.score) + turn * self.stages[-1].turn + action * actions + cards
         self.cp.minimize(cost)
+        self.turn_cost = turn
         self.cp.add(self.score >= max(1, beat.score))
         if 0 < beat.turns <= len(frame.actions):
             most = min(beat.actions, sum(frame.actions) + 1)

@@ -1,6 +1,7 @@
 """Plans routes. Cheap to import: OR-Tools is loaded by the first solve, or by `load_solver`."""
 
 import importlib
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.routes import cure_odds, goals
 from pandemic_search.routes.attempts import Attempts
+from pandemic_search.routes.deadline import Deadline
 from pandemic_search.routes.goals import Goal
 from pandemic_search.routes.itinerary import Merit
 from pandemic_search.routes.replay import Replay
@@ -27,7 +29,12 @@ _loaded = False
 
 def load_solver() -> None:
     global _loaded
-    importlib.import_module("pandemic_search.routes.solver")
+    try:
+        importlib.import_module("pandemic_search.routes.solver")
+    except (
+        OSError
+    ) as error:  # OR-Tools loads its DLLs itself, so on Windows a missing one is not an ImportError
+        raise ImportError(f"Cannot load OR-Tools: {error}") from error
     _loaded = True
 
 
@@ -58,12 +65,13 @@ def plan_route(
     collector: int | None = None,
     after: Sequence[Move] | None = None,
     effort: float = 1.0,
+    stop: threading.Event | None = None,
 ) -> Route:
     """The most cures from the cards in hand, then the fewest turns, then the fewest actions.
 
     If no cure can be made, the hand-overs that bring one closest. `color` and `collector` narrow the
     question, and `after` fixes this turn's moves. `effort` scales the solver's allowance of work. With
-    `seconds=None` that is the only limit, so the answer repeats.
+    `seconds=None` that is the only limit, so the answer repeats. Setting `stop` is like a time-out.
     """
     start = _begin(position, after)
     if color in position.cured:
@@ -71,7 +79,7 @@ def plan_route(
     if start.position.phase is Phase.OVER:
         return start.route()
     load_solver()
-    attempts = Attempts(start, seconds, WORK * effort)
+    attempts = Attempts(start, Deadline.after(seconds, stop), WORK * effort)
     colors = [c for c in cure_odds.uncured(start.position) if color in (None, c)]
     best, proved = attempts.cure(colors, collector)
     if best is None:
@@ -96,13 +104,20 @@ def plan_route(
     )
 
 
-def plan_meeting(position: Position, first: int, second: int, *, seconds: float | None = SECONDS) -> Route:
+def plan_meeting(
+    position: Position,
+    first: int,
+    second: int,
+    *,
+    seconds: float | None = SECONDS,
+    stop: threading.Event | None = None,
+) -> Route:
     """The soonest that two pawns can stand in one city and, as `exchange`, their soonest useful hand-over."""
     start = _begin(position, None)
     if first == second:
         raise NoAnswerError("A meeting takes two different players.")
     load_solver()
-    attempts, position = Attempts(start, seconds, WORK), start.position
+    attempts, position = Attempts(start, Deadline.after(seconds, stop), WORK), start.position
 
     def answer(goal: Goal, share: float) -> Route:
         found, proved = attempts.reach(goal, share)
@@ -147,7 +162,9 @@ def _candidate_goals(position: Position) -> Iterator[Goal]:
             yield goal
 
 
-def first_turns(position: Position, seconds: float | None) -> list[tuple[Move, ...]]:
+def first_turns(
+    position: Position, seconds: float | None, stop: threading.Event | None = None
+) -> list[tuple[Move, ...]]:
     """This turn's moves in the route to each cure, for the search to weigh. Actions may be left over.
 
     With `seconds` it gives what it has found by then, and nothing until `load_solver` has been called.
@@ -156,7 +173,10 @@ def first_turns(position: Position, seconds: float | None) -> list[tuple[Move, .
         return []
     if seconds is not None and not _loaded:
         return []
-    attempts = Attempts(Replay(position), seconds and seconds * _SOLVING, CANDIDATE_WORK)
+    load_solver()
+    attempts = Attempts(
+        Replay(position), Deadline.after(seconds and seconds * _SOLVING, stop), CANDIDATE_WORK
+    )
     found = []
     for goal in _candidate_goals(position):
         if attempts.spent:

@@ -20,7 +20,7 @@ from pandemic_data.model.board import (
 )
 from pandemic_data.model.position import Phase, Position, Result, cure_size
 from pandemic_search.routes import cure_odds
-from pandemic_search.routes.goals import Discover, Meet
+from pandemic_search.routes.goals import Discover, Meet, Task
 from pandemic_search.routes.itinerary import Merit
 from pandemic_search.routes.route import Handover, Meeting, PlannedCure, Route, Share, Turn
 from pandemic_search.routes.script import Station, Step, card_spent
@@ -34,6 +34,7 @@ class Replay:
         self.turns = [Turn(position.turn, position.turn_number, ())]
         self.cures: list[PlannedCure] = []
         self.handovers: list[Handover] = []
+        self.tasks: list[Task] = []  # the hand-overs and cures, in the order played
         self.meeting: Meeting | None = None
         self._turn_count = len(cure_odds.actions_by_turn(position))
 
@@ -45,6 +46,7 @@ class Replay:
     def copy(self) -> "Replay":
         twin = copy(self)
         twin.turns, twin.cures, twin.handovers = self.turns[:], self.cures[:], self.handovers[:]
+        twin.tasks = self.tasks[:]
         return twin
 
     def merit(self, start: "Replay") -> Merit:
@@ -87,9 +89,11 @@ class Replay:
         city, number = before.current.city, before.turn_number
         if isinstance(move, m.Cure):
             self.cures.append(PlannedCure(COLOR_OF[move.cards[0]], before.turn, city, number))
+            self.tasks.append(Discover(COLOR_OF[move.cards[0]], before.turn))
         elif isinstance(move, m.ShareKnowledge):
             giver, taker = (before.turn, move.player)[:: 1 if isinstance(move, m.Give) else -1]
             self.handovers.append(Handover(move.card, giver, taker, city, number, before.turn))
+            self.tasks.append(Share(move.card, giver, taker))
 
     def next_turn(self) -> None:
         """The cards drawn meanwhile count as discarded, so no hand changes."""
