@@ -31,15 +31,19 @@ class Reason:
 class PandemicError(ValueError):
     """Any fault in what was typed or loaded. `line` counts from 1, and is set when it came from a file."""
 
-    def __init__(self, why: Reason | str, *, line: int | None = None) -> None:
-        super().__init__(why)
-        self.why = why
+    def __init__(self, message: Reason | str, *, line: int | None = None) -> None:
+        super().__init__(message)
+        self.why = message
         self.line = line
 
     @property
     def message(self) -> str:
         """A sentence for the players."""
         return str(self.why)
+
+    @message.setter
+    def message(self, sentence: str) -> None:
+        self.why = sentence
 
     def __str__(self) -> str:
         return self.message if self.line is None else f"line {self.line}: {self.message}"

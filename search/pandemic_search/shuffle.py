@@ -23,7 +23,7 @@ Order = tuple[City, ...]
 @dataclass(frozen=True)
 class Shuffle:
     player_deck: Mapping[int, DrawnCard]  # by the deck's height when the card is on top
-    # For each count of epidemics drawn, how the cards of any one infection layer lie: top first, bottom first.
+    # For each count of epidemics drawn, the order of the cards in any one infection layer, from each end.
     from_the_top: tuple[Order, ...]
     from_the_bottom: tuple[Order, ...]
 

@@ -40,8 +40,8 @@ class AdvisedGame:
 
 def play(deal: Deal, budget: Budget, heard: Callable[[Answer], None] = lambda _: None) -> AdvisedGame:
     """Asks as a table would. Events between infection cards are left to the engine, which is quicker."""
-    dealer, game = Dealer(deal.seed, deal.players, deal.epidemics, events=deal.events), AdvisedGame()
-    adviser = Adviser(budget, background=False)
+    dealer = Dealer(deal.seed, deal.players, deal.epidemics, events=deal.events, hand=deal.hand)
+    game, adviser = AdvisedGame(), Adviser(budget, background=False)
 
     def choose(position: Position) -> Sequence[Move]:
         if not (position.actions_left if position.phase is Phase.ACTIONS else position.over_limit):
@@ -84,7 +84,7 @@ def tally(game: AdvisedGame) -> dict[str, list[bool]]:
             if wait <= len(answer.position.players)
         ]
     return {
-        "Turns with several plans that all round to one figure (bar: under 30%)": [
+        "Turns with several plans that all round to one figure": [
             len({percent(row.chance) for row in answer.rows}) == 1 for answer in several
         ],
         "The same, counting the plans left out when the game is all but won": [
@@ -92,12 +92,12 @@ def tally(game: AdvisedGame) -> dict[str, list[bool]]:
             for answer in turns
             if len(answer.rows) > 1 or answer.others_as_good
         ],
-        "Expected cures and hand-overs that came true in time (bar: 75%)": came_true,
-        "Cures and hand-overs of the coming round that were foretold (bar: 33%)": foretold,
-        "Lists on which two plans have the same reason (bar: none)": [
+        "Expected cures and hand-overs that came true in time": came_true,
+        "Cures and hand-overs of the coming round that were foretold": foretold,
+        "Lists on which two plans have the same reason": [
             len({row.reason for row in answer.rows}) < len(answer.rows) for answer in game.answers
         ],
-        "Lists on which two plans are one idea (bar: none)": [
+        "Lists on which two plans are one idea": [
             any(
                 same_idea(answer.position, a.plan.moves, b.plan.moves)
                 for a, b in combinations(answer.rows, 2)
@@ -122,6 +122,6 @@ def report(games: Sequence[AdvisedGame]) -> Iterator[str]:
         yield f"{label}: {100 * share:.1f}% ±{196 * sqrt(scatter) / max(total, 1):.1f} ({hits} of {total})"
     seconds = sorted(second for game in games for second in game.seconds)
     yield (
-        f"Advice with its reasons and route (bar: 1 s): median {seconds[len(seconds) // 2]:.2f} s,"
+        f"Advice with its reasons and route: median {seconds[len(seconds) // 2]:.2f} s,"
         f" longest {seconds[-1]:.2f} s, of {len(seconds)} in {len(games)} games"
     )

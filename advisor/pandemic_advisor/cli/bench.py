@@ -10,7 +10,7 @@ import typer
 from pandemic_advisor.cli.engine import Routes, Weights
 from pandemic_advisor.cli.options import Depth, Nodes, Seconds, Seed, number_option
 from pandemic_data.model.board import EPIDEMIC_COUNTS, PLAYER_COUNTS
-from pandemic_data.model.ruleset import HOUSE_EPIDEMICS, HOUSE_PLAYERS
+from pandemic_data.model.ruleset import HOUSE_EPIDEMICS, HOUSE_HANDS, HOUSE_PLAYERS
 from pandemic_search.advice import Budget
 
 _SECONDS = 0.02
@@ -45,6 +45,7 @@ def bench(
     ] = None,
     players: Annotated[list[int] | None, number_option(HOUSE_PLAYERS, "Two to four unless told.")] = None,
     epidemics: Annotated[list[int] | None, number_option(HOUSE_EPIDEMICS, "Four to six unless told.")] = None,
+    hand: Annotated[int | None, number_option(HOUSE_HANDS, "Cards dealt to each, if not the usual.")] = None,
     events: Annotated[bool, typer.Option(help="Deal the event cards.")] = True,
     against: Annotated[Rival | None, typer.Option(help="Play the same deals this way too.")] = None,
     jobs: Jobs = None,
@@ -67,7 +68,7 @@ def bench(
     tables = (players or PLAYER_COUNTS, epidemics or EPIDEMIC_COUNTS)
     match part:
         case Part.SEARCH:
-            dealt = deals(games or 10, seed, *tables, events=events)
+            dealt = deals(games or 10, seed, *tables, events=events, hand=hand)
             reports.strength(
                 dealt,
                 budget,
@@ -85,7 +86,7 @@ def bench(
         case Part.REVIEW:
             reports.review(games or 40, seed)
         case Part.ADVICE:
-            dealt = deals(games or 4, seed, players or PLAYER_COUNTS, epidemics or (4, 5), events=events)
+            dealt = deals(games or 4, seed, tables[0], epidemics or (4, 5), events=events, hand=hand)
             reports.show(advice.measure(dealt, Budget(seconds, nodes, depth)))
         case Part.RECORD:
             reports.show(record_timing.time_record(games or 100, seed))

@@ -363,9 +363,10 @@ class Session:
         reading = Reading(words, self.game, self.vocabulary)
         command = reading.command()
         if command and command.run:
-            names_a_file = command.names_a_file and not reading.cursor.done
-            if self.reply.shared and (names_a_file or not command.shared):
+            if self.reply.shared and not command.shared:
                 raise IllegalError(f"`{command.name}` works only at the prompt.")
+            if self.reply.shared and command.names_a_file and not reading.cursor.done:
+                raise IllegalError(f"`{command.name}` can name a file only at the prompt.")
             self.reply.command = command.name
             command.run(self, reading.cursor)
             return

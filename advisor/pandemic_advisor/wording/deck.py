@@ -11,7 +11,10 @@ from pandemic_data.model.position import Doubt, Position
 from pandemic_search.risk.deck import DeckReport, InfectionCard, Layer
 
 _DOUBTS = {  # in a few words, and in full
-    Doubt.MERGED_PILES: ("piles merged", "the player deck's piles were merged, so an epidemic may lie anywhere"),
+    Doubt.MERGED_PILES: (
+        "piles merged",
+        "the player deck's piles were merged, so an epidemic may lie anywhere",
+    ),
     Doubt.GUESSED_PILES: (
         "piles guessed",
         "the player deck's piles are a guess until `set starting-hand` says how many cards each was dealt",

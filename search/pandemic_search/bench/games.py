@@ -24,6 +24,7 @@ class Deal:
     epidemics: int
     seed: int
     events: bool = True
+    hand: int | None = None  # the usual one unless given
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,11 @@ def deals(
     epidemics: Sequence[int] = EPIDEMIC_COUNTS,
     *,
     events: bool = True,
+    hand: int | None = None,
 ) -> list[Deal]:
     """So many for each table."""
     tables = product(range(seed, seed + games), players, epidemics)
-    return [Deal(count, level, number, events) for number, count, level in tables]
+    return [Deal(count, level, number, events, hand) for number, count, level in tables]
 
 
 def play(budget: Budget, deal: Deal) -> Record:
@@ -80,7 +82,7 @@ def play(budget: Budget, deal: Deal) -> Record:
             chosen[position.turn_number] = plan.win, position.cards_left, expected
         return plan.moves
 
-    dealt = play_game(choose, deal.seed, deal.players, deal.epidemics, events=deal.events)
+    dealt = play_game(choose, deal.seed, deal.players, deal.epidemics, events=deal.events, hand=deal.hand)
     record.log, record.result = dealt.text, dealt.result
     for number, (stated, cards_left, expected) in chosen.items():
         record.turns.append(Turn(stated, cards_left, starts.get(number + 1, record.won) - expected))

@@ -32,6 +32,7 @@ _TRIAL_WIDTH = 2
 _BEAM_GUESSES = 3  # guesses at hidden hands that get a beam of their own
 _ROUTE_SHARE, _ROUTE_SECONDS = 0.2, 0.1  # routes get this share of a budget of at least these seconds
 _MOST_ROUTE_SECONDS = 0.14
+_ROUTE_ROUNDS = 2  # left in the deck. Before that, routes win no more games (`bench --against no-routes`)
 
 _GROWTH = 0.7  # a beam's lines grow as this power of its width, as seen from 2 to 64 on forty positions
 
@@ -125,8 +126,9 @@ class Field:
             ends = candidates.ends_of_turn(self._pool, guess, 1 if allowance.spent else width, places)
             self._enter_best(ends, places)
         ample = allowance.size >= _ROUTE_SECONDS * POSITIONS_A_SECOND and not allowance.spent
-        if self._budget.routes and self.win is None and ample:
+        late = self._position.cards_left <= _ROUTE_ROUNDS * 2 * len(self._position.players)
+        if self._budget.routes and self.win is None and ample and late:
             from pandemic_search.routes.planner import first_turns
 
             seconds = allowance.seconds and min(_ROUTE_SHARE * allowance.seconds, _MOST_ROUTE_SECONDS)
-            self.routed = set(map(self.enter, first_turns(self._position, seconds)))
+            self.routed = set(map(self.enter, first_turns(self._position, seconds, allowance.stop)))

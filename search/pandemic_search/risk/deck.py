@@ -115,7 +115,7 @@ def _chances(position: Position, turns: int) -> list[float]:
 
 
 def _flipped(deck: list[float], discards: list[float], turns: tuple[_Turn, ...]) -> float:
-    """Follow one card through these turns. Each list has its chance of lying, not yet flipped, at each place."""
+    """Follows one card through these turns. The lists hold its chance of lying unflipped at each place."""
     total = 0.0
     for epidemics, infections in turns:
         for _ in range(epidemics):

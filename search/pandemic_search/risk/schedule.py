@@ -38,7 +38,7 @@ def before_draw(position: Position) -> bool:
 
 
 def layers_and_discards(position: Position) -> tuple[Layers, frozenset[City]]:
-    """The infection cards as the next flip finds them: after an Intensify that is due, and a Forecast's look."""
+    """The infection cards as the next flip finds them, after any Intensify or Forecast under way."""
     layers, discards = position.infection_deck, position.infection_discard
     if seen := position.forecast:
         layers = tuple(part for layer in layers for part in (layer & seen, layer - seen) if part)

@@ -256,7 +256,6 @@ class Model:
         point = turn * len(frame.actions)
         cost = point * (goal.most - self.score) + turn * self.stages[-1].turn + action * actions + cards
         self.cp.minimize(cost)
-        self.turn_cost = turn
         self.cp.add(self.score >= max(1, beat.score))
         if 0 < beat.turns <= len(frame.actions):
             most = min(beat.actions, sum(frame.actions) + 1)

@@ -31,9 +31,7 @@ def load_solver() -> None:
     global _loaded
     try:
         importlib.import_module("pandemic_search.routes.solver")
-    except (
-        OSError
-    ) as error:  # OR-Tools loads its DLLs itself, so on Windows a missing one is not an ImportError
+    except OSError as error:  # OR-Tools loads its DLLs itself, so on Windows a missing one comes as this
         raise ImportError(f"Cannot load OR-Tools: {error}") from error
     _loaded = True
 
@@ -65,13 +63,12 @@ def plan_route(
     collector: int | None = None,
     after: Sequence[Move] | None = None,
     effort: float = 1.0,
-    stop: threading.Event | None = None,
 ) -> Route:
     """The most cures from the cards in hand, then the fewest turns, then the fewest actions.
 
     If no cure can be made, the hand-overs that bring one closest. `color` and `collector` narrow the
     question, and `after` fixes this turn's moves. `effort` scales the solver's allowance of work. With
-    `seconds=None` that is the only limit, so the answer repeats. Setting `stop` is like a time-out.
+    `seconds=None` that is the only limit, so the answer repeats.
     """
     start = _begin(position, after)
     if color in position.cured:
@@ -79,7 +76,7 @@ def plan_route(
     if start.position.phase is Phase.OVER:
         return start.route()
     load_solver()
-    attempts = Attempts(start, Deadline.after(seconds, stop), WORK * effort)
+    attempts = Attempts(start, Deadline.after(seconds), WORK * effort)
     colors = [c for c in cure_odds.uncured(start.position) if color in (None, c)]
     best, proved = attempts.cure(colors, collector)
     if best is None:
@@ -104,20 +101,13 @@ def plan_route(
     )
 
 
-def plan_meeting(
-    position: Position,
-    first: int,
-    second: int,
-    *,
-    seconds: float | None = SECONDS,
-    stop: threading.Event | None = None,
-) -> Route:
+def plan_meeting(position: Position, first: int, second: int, *, seconds: float | None = SECONDS) -> Route:
     """The soonest that two pawns can stand in one city and, as `exchange`, their soonest useful hand-over."""
     start = _begin(position, None)
     if first == second:
         raise NoAnswerError("A meeting takes two different players.")
     load_solver()
-    attempts, position = Attempts(start, Deadline.after(seconds, stop), WORK), start.position
+    attempts, position = Attempts(start, Deadline.after(seconds), WORK), start.position
 
     def answer(goal: Goal, share: float) -> Route:
         found, proved = attempts.reach(goal, share)

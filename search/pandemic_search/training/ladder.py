@@ -16,7 +16,7 @@ _RUNGS, _DEALS = 21, 1000
 def measure_ladder(trained: Trained) -> Ladder:
     """By the network's mean value of standard deals, which sums up every game that it has learnt from.
 
-    So a standard game starts, on average, at the table's level. `bench levels` checks it against fresh games.
+    So a standard game starts, on average, at the table's level.
     """
     games, chances, worker = allocate_many(Game, _DEALS), np.empty(_DEALS), new_worker({})
     for seed in range(_DEALS):

@@ -12,7 +12,6 @@ import pytest
 
 import pandemic_advisor as advisor
 from pandemic_advisor.bench import latency
-from pandemic_advisor.cli import main
 from pandemic_advisor.cli.commands import COMMANDS
 from pandemic_data.formats.log import replay
 from support import OPENING

@@ -31,7 +31,7 @@ def test_a_page_never_replaces_anything_else(table, tmp_path):
     other.write_text("<!DOCTYPE html><title>Mine</title>")
     assert "would overwrite" in table.refuse(f"review {other}")
     assert "must end in" in table.refuse(f"review {table.path}")
-    assert "only from the prompt" in table.refuse(f"review {tmp_path / 'new.html'}", shared=True)
+    assert "only at the prompt" in table.refuse(f"review {tmp_path / 'new.html'}", shared=True)
     assert other.read_text().endswith("Mine</title>")
 
 

@@ -34,3 +34,8 @@ def test_games_are_the_same_on_one_process_or_two_and_their_logs_replay():
     for game in one:
         last = replay(game.log).position
         assert (last.result, last.turn_number) == (game.result, len(game.turns))
+
+
+def test_a_deal_can_have_a_house_rule_hand():
+    (game,) = play_all(deals(1, 5, [4], [7], hand=3), Budget(nodes=200, depth=0, threads=1), 1)
+    assert replay(game.log).position.ruleset.hand == 3

@@ -24,6 +24,7 @@ def rows_and_chances(flat, players):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_kernel_and_the_learner_compute_the_same_network(players):
     flat = random_weights(np.random.default_rng(0)) + np.float32(0.003)
+    flat = (flat.view(np.uint32) & 0xFFFF0000).view(np.float32)  # so that 16 bits hold each weight
     rows, chances = rows_and_chances(flat, players)
     assert np.ptp(chances) > 0.01
     assert Pass(flat, rows).chances == pytest.approx(chances, abs=1e-4)

@@ -99,7 +99,10 @@ def widened_row(_: Any, matrix: Any, index: Any) -> Any:
         start, chunks = builder.bitcast(_row_start(context, builder, matrix, *args), _PAIRS.as_pointer()), []
         for i in range(matrix.shape[-1] // (2 * _LANES)):
             pairs = builder.load(builder.gep(start, [WORD(i)]), align=4)
-            chunks += builder.shl(pairs, _PAIRS([16] * _LANES)), builder.and_(pairs, _PAIRS([-1 << 16] * _LANES))
+            chunks += (
+                builder.shl(pairs, _PAIRS([16] * _LANES)),
+                builder.and_(pairs, _PAIRS([-1 << 16] * _LANES)),
+            )
         return cgutils.pack_array(builder, [builder.bitcast(chunk, _CHUNK) for chunk in chunks])
 
     return _Vector(matrix.shape[-1])(matrix, types.int64), emit
