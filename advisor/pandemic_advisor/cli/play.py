@@ -1,7 +1,7 @@
 """The commands that open the prompt."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -146,9 +146,3 @@ def _seat(word: str, game: Game) -> int:
     if word.isdecimal() and word not in seats:
         raise PandemicError(f"There is no seat {word}: this game has {len(seats)}.")
     return seats[word] if word in seats else seat_of(game.position, word, game.names)
-
-
-def apply_flags(session: Any) -> None:
-    from pandemic_advisor.cli.launch import Launch
-
-    Launch().prepare(session)

@@ -140,10 +140,11 @@ def _holder_here(cursor: Cursor, card: City | None) -> int | None:
 def _share(cursor: Cursor, gives: bool | None) -> Iterator[Entry]:
     """The card and the other player, in either order or left out. `gives` is None if the hands must tell."""
     position, here = cursor.position, cursor.position.current.city
-    card, links = None, ("to", "from", "with")
-    if not cursor.terse and (not cursor.sees(Role) or cursor.peek() in links):
+    card, more = None, []
+    if not cursor.terse and (not cursor.sees(Role) or cursor.peek() in _LINKS):
         card = cursor.maybe(City)
-    if not cursor.terse and cursor.accept_plain(*links):
+        more = [cursor.take(City) for _ in range(_cards_before_the_partner(cursor))]
+    if not cursor.terse and cursor.accept_plain(*_LINKS):
         named: int | None = cursor.seat()
     else:
         named = (
@@ -164,7 +165,20 @@ def _share(cursor: Cursor, gives: bool | None) -> Iterator[Entry]:
         card = cursor.take(City, near=giver.hand)
     if gives is None:
         gives = position.holder(card or here) == position.turn
-    yield (m.Give if gives else m.Take)(partner, card or here)
+    for each in (card or here, *more):
+        yield (m.Give if gives else m.Take)(partner, each)
+
+
+_LINKS = ("to", "from", "with")
+
+
+def _cards_before_the_partner(cursor: Cursor) -> int:
+    """As in "give Lima and Cairo to the Medic". Without a partner after them, cities are the next moves."""
+    with cursor.peeking():
+        cards = 0
+        while not cursor.sees_seat() and cursor.maybe(City):
+            cards += 1
+        return cards if cursor.accept_plain(*_LINKS) and cursor.sees_seat() else 0
 
 
 _SHARED = "card, city card, this card, it, over"

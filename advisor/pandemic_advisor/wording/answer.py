@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from pandemic_advisor.wording import plans
-from pandemic_advisor.wording.text import moves_words
+from pandemic_advisor.wording.text import moves_words, percent
 from pandemic_data.model.board import City
+from pandemic_data.model.moves import Forecast
 from pandemic_data.model.position import Position
 from pandemic_search.advice import Followed, Plan
 from pandemic_search.coaching.comparison import Option
@@ -33,6 +34,13 @@ class Row:
         if after.result:
             return self.plan.chance
         return min(max(self.plan.chance, 0.001 * can_be_won(after)), 0.999)
+
+    @property
+    def outbreak(self) -> str:
+        """`~` marks an estimate. A Forecast's new order is not chosen yet, and can lower the risk."""
+        facts = self.option.facts
+        ordering = self.plan.outbreak and self.plan.moves[-1:] == (Forecast(),)
+        return f"{'≤' if ordering else ''}{'~' if facts.before.doubts else ''}{percent(self.plan.outbreak)}"
 
     @property
     def words(self) -> str:

@@ -60,8 +60,8 @@ def entry_text(entry: e.Entry, position: Position) -> Text:
             counts = f"{counted(left, 'card')} left, {counted(drawn, 'epidemic')} drawn"
             return Text(f"{sentence(who(position, seat))} is to play, with {counts}")
         case e.NameSeat(seat, called):
-            role = role_name(position, seat)
-            return Text(f"{called} is the {role}" if called else f"The {role} goes by no other name")
+            title = role_name(position, seat)
+            return Text(f"{called} is the {title}" if called else f"The {title} goes by no other name")
         case e.SetStartingHand(count):
             return Text(f"Each player was dealt {counted(count, 'card')}")
         case e.Gap(turns, left, drawn):

@@ -35,6 +35,9 @@ _SHARED_WORDS = [
         ("leaves", ".*", " unshielded"),
         ("leaves", r"\d cubes? in (?!.*card).*", ""),
         ("keeps", ".*", " for a flight"),
+        ("keeps", r"\D.*\)", ""),
+        ("holds", ".*", " back for longer"),
+        ("puts off", ".*", ""),
     )
 ]
 _TOO_RISKY_TO_WAIT = 0.2
@@ -234,7 +237,8 @@ def _both(parts: Sequence[str]) -> str:
             and (first := pattern.fullmatch(parts[0]))
             and (second := pattern.fullmatch(parts[1]))
         ):
-            return f"{first['verb']} {first['what']} and {second['what']}{second['end']}"
+            verb = first["verb"].replace("a station", "stations")
+            return f"{verb} {first['what']} and {second['what']}{second['end']}"
     return " and ".join(parts)
 
 

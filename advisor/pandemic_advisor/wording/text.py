@@ -98,11 +98,18 @@ def move_words(move: m.Move, position: Position) -> str:
 
 def _run_of(move: m.Move) -> object:
     """Moves that are told as one share this key."""
-    return move.pawn if isinstance(move, m.Drive) else (m.Join, move.to) if isinstance(move, m.Join) else move
+    match move:
+        case m.Drive(pawn):
+            return pawn
+        case m.Join(_, to):
+            return m.Join, to
+        case m.ShareKnowledge(player):
+            return type(move), player
+    return move
 
 
 def moves_words(moves: Sequence[m.Move], position: Position, *, cure_cards: bool = True) -> str:
-    """A line of moves, with a run of drives, treats or dispatches told as one."""
+    """A line of moves, with a run of drives, treats, hand-overs or dispatches told as one."""
     parts = []
     for _, group in groupby(moves, _run_of):
         first, *rest = group
@@ -112,6 +119,11 @@ def moves_words(moves: Sequence[m.Move], position: Position, *, cure_cards: bool
         elif isinstance(first, m.Join) and rest:
             pawns = (who(position, move.pawn) for move in (first, *rest) if isinstance(move, m.Join))
             words = f"dispatch {listed(pawns)} to {name(first.to, position)}"
+        elif isinstance(first, m.ShareKnowledge):
+            cards = (
+                name(move.card, position) for move in (first, *rest) if isinstance(move, m.ShareKnowledge)
+            )
+            words = words.replace(name(first.card, position), listed(cards), 1)
         elif isinstance(first, m.Cure) and not cure_cards:
             words = f"cure {name(COLOR_OF[first.cards[0]], position)}"
         elif rest:

@@ -106,7 +106,7 @@ class Pass:
         self._second = np.maximum(self._times("second", self._pooled) + self._bias("second"), 0)
         self._third = np.maximum(self._times("third", self._second) + self._bias("third"), 0)
         self.log_odds: Floats = self._times("last", self._third) + self._bias("last")
-        self.chances: Floats = 0.5 + 0.5 * np.tanh(self.log_odds / 2)
+        self.chances = 0.5 + 0.5 * np.tanh(self.log_odds / 2)
 
     def _bias(self, layer: str) -> Floats:
         name = f"{layer}_bias"
@@ -129,12 +129,12 @@ class Pass:
         flat = np.zeros_like(self._flat)
         out = layers(flat) if self._weakness is None else slopes(flat)
         scale = 1 if self._weakness is None else self._weakness[:, None]
-        error = (self.chances - targets)[:, None] / len(targets)
+        error: NDArray[Any] = (self.chances - targets)[:, None] / len(targets)
         for name, inputs in (("last", self._third), ("third", self._second), ("second", self._pooled)):
             scaled = scale * error
-            out[f"{name}_bias"].flat = scaled.sum(axis=0)
+            out[f"{name}_bias"].flat[:] = scaled.sum(axis=0)
             if name in out:
-                out[name].flat = inputs.T @ scaled
+                out[name].flat[:] = inputs.T @ scaled
             error = self._times(name, error, backwards=True) * (inputs > 0)
         for kind, blocks in enumerate(self._blocks):
             each = error[:, kind * FIRST : (kind + 1) * FIRST] * (self._hidden[kind] > 0)

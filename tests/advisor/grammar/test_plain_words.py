@@ -66,6 +66,12 @@ NEXT_DOOR = ("set hand med atl mos",)
         (NEXT_DOOR, "give the Atlanta card to the scientist", ["give scientist atlanta"]),
         (NEXT_DOOR, "share atlanta with the scientist", ["give scientist atlanta"]),
         ((), "researcher gives me bogota", ["take researcher bogota"]),
+        (
+            (),
+            "take bogota and lagos from researcher",
+            ["take researcher bogota", "take researcher lagos"],
+        ),
+        ((), "take bogota and go to miami", ["take researcher bogota", "drive miami"]),
         ((), "researcher gives bogota to the medic", ["take researcher bogota"]),
         ((), "share knowledge with researcher lagos", ["take researcher lagos"]),
         (

@@ -10,7 +10,7 @@ from pandemic_advisor.wording import hints
 from pandemic_data.errors import IllegalError, NoAnswerError, PandemicError
 from pandemic_data.formats.log import Step
 from pandemic_data.model import moves as m
-from pandemic_data.model.board import City, Color
+from pandemic_data.model.board import City, Color, slug
 from pandemic_data.model.position import Position
 from pandemic_search import engine
 from pandemic_search.advice import Budget
@@ -215,3 +215,11 @@ def test_a_missing_system_library_is_one_sentence(monkeypatch, adviser, brink):
     monkeypatch.setattr(engine, "warm_up", broken)
     with pytest.raises(PandemicError, match=r"^The search needs libgomp.so.1: install it [^(]*$"):
         adviser.advise(brink)
+
+
+def test_the_risk_beside_a_forecast_is_only_an_upper_limit(adviser):
+    cubes = {**BRINK, "top": ["cairo lima osaka essen"]}
+    position = table(player("medic", "atlanta", "forecast"), player("scientist"), **cubes)
+    position = after(position, "pass", "draw " + " ".join(map(slug, sorted(position.player_deck)[:2])))
+    rows = adviser.advise(position).rows
+    assert {row.plan.moves: row.outbreak for row in rows} == {(m.Forecast(),): "≤50%", (): "50%"}

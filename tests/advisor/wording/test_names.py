@@ -29,3 +29,8 @@ def test_a_player_goes_by_their_own_name_or_else_by_their_role():
 def test_moves_use_those_names():
     moves = [m.Join(1, City.MILAN), m.Join(2, City.MILAN), m.Give(2, City.MILAN)]
     assert moves_words(moves, TABLE) == "dispatch the Sanitäter and Ana to Mailand, give Mailand to Ana"
+
+
+def test_a_run_of_handovers_names_the_partner_once():
+    moves = [m.Give(2, City.MILAN), m.Give(2, City.LIMA), m.Take(2, City.PARIS)]
+    assert moves_words(moves, TABLE) == "give Mailand and Lima to Ana, take Paris from Ana"

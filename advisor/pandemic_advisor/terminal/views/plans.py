@@ -14,7 +14,7 @@ from pandemic_advisor.terminal.views.layout import NARROW, Hanging
 from pandemic_advisor.wording.answer import Answer, Row
 from pandemic_advisor.wording.plans import with_short_roles
 from pandemic_advisor.wording.styled import BOLD, GOOD, QUIET
-from pandemic_advisor.wording.text import estimate, percent
+from pandemic_advisor.wording.text import estimate
 from pandemic_advisor.wording.why import SideBySide
 
 _ROWS_ABOVE = 4  # the turn, the risk, a rule and the typed line; each hand takes one more
@@ -77,10 +77,7 @@ class PlansView:
         pen = f"{BOLD} {GOOD}" if row is self.answer.best else BOLD
         chance, margin = estimate(row.chance, row.win_margin).split()
         win = f"{chance} {margin}" if row is self.answer.best and row.win_margin else chance
-        about = "~" if self.answer.position.doubts else ""
-        return Text.assemble((f"{row.number} win {win}", pen)), Text(
-            f"  outbreak {about}{percent(row.plan.outbreak)}"
-        )
+        return Text.assemble((f"{row.number} win {win}", pen)), Text(f"  outbreak {row.outbreak}")
 
 
 @dataclass(frozen=True)

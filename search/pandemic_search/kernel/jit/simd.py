@@ -96,7 +96,8 @@ def widened_row(_: Any, matrix: Any, index: Any) -> Any:
     """Loads a row of `Halves`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        start, chunks = builder.bitcast(_row_start(context, builder, matrix, *args), _PAIRS.as_pointer()), []
+        start = builder.bitcast(_row_start(context, builder, matrix, *args), _PAIRS.as_pointer())
+        chunks: list[Any] = []
         for i in range(matrix.shape[-1] // (2 * _LANES)):
             pairs = builder.load(builder.gep(start, [WORD(i)]), align=4)
             chunks += (
