@@ -4,8 +4,10 @@ All that is learnt lies in one long vector: the network's weights, and then thei
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pandemic_search.kernel.features.layout import (
     COLOR_NAMES,
