@@ -4,6 +4,7 @@ Run with a release's own Python, this prints that release's promises: the JSON i
 """
 
 import inspect
+import io
 import json
 from pathlib import Path
 
@@ -38,11 +39,13 @@ def surface(app):
             f"{name}({'*' if p.kind is p.KEYWORD_ONLY else i}, {p.name})" for i, p in enumerate(parameters)
         }
     game = EXAMPLES / "midgame.log"
+    # The opening hands hold no cure, so every colour has an outlook, however far the solver gets.
+    early = advisor.position(io.StringIO(game.read_text("utf-8").split("give scientist")[0]))
     answers = {
         "position": advisor.position(game),
         "risk": advisor.risk(game),
-        "advise": advisor.advise(game, nodes=2000),
-        "route": advisor.route(game),
+        "advise": [advisor.advise(source, nodes=2000) for source in (game, early)],
+        "route": [advisor.route(source) for source in (game, early)],
         "meet": advisor.meet(game, "medic", "scientist"),
         "review": advisor.review_game(EXAMPLES / "whole-game.log", nodes=300),
     }
