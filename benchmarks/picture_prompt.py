@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import tempfile
 import time
@@ -58,7 +59,9 @@ def main() -> None:
         line = Text.assemble(*((cell.data, style_of(cell)) for cell in cells))
         line.spans = [span for span in line.spans if span.style != "default"]
         console.print(line, no_wrap=True)
-    console.save_svg(str(PICTURE), title="pandemic-advisor demo")
+    picture = console.export_svg(title="pandemic-advisor demo")
+    # Rich links to a web font, and the README should fetch nothing.
+    PICTURE.write_text(re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL), encoding="utf-8")
 
 
 if __name__ == "__main__":
