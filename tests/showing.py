@@ -6,7 +6,9 @@ from pandemic_advisor.terminal.console import make_console
 
 
 def printed(view, width=80, height=24, **options):
-    console = make_console(file=StringIO(), width=width, height=height, **{"color_system": None, **options})
+    # On an old Windows console, rich would take a column off the width.
+    options = {"color_system": None, "legacy_windows": False, **options}
+    console = make_console(file=StringIO(), width=width, height=height, **options)
     console.print(view)
     return console.file.getvalue()
 
