@@ -27,7 +27,7 @@ PAUSE = 0.4  # before each timed Enter: long enough for the search to be under w
 # As for a player, whose install keeps its bytecode.
 _USUAL = {"TERM": "xterm-256color", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": ""}
 _DRAWN = b"\x1b[?25h"  # the cursor is shown again at the end of each drawing
-_TABLE, _PLANS, _COMPILED = b"Supply", "±".encode(), b"ready"
+_TABLE, _PLANS, _COMPILED = b"Supply", b"1 win", b"ready"
 
 
 @dataclass(frozen=True)

@@ -136,11 +136,12 @@ def test_an_example_script_runs(path, capsys):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory is read from /proc")
-def test_the_timer_takes_a_sample_of_each_wait():
-    log = OPENING + "draw taipei milan\ninfect bogota kolkata\ndrive miami\n"
+def test_the_timer_takes_a_sample_of_each_wait_up_to_a_certain_win():
+    log = OPENING + "set cured yellow black red\nset hand scientist london madrid paris essen\n"
+    log += "draw taipei milan\ninfect bogota kolkata\ncure london madrid paris essen\n"
     assert replay(log).position.turn_number == 2
     timed = latency.measure(log, launches=1, ponder=0, cold=False)
-    assert [len(turn) for turn in timed.echo] == [2, 1]
+    assert [len(turn) for turn in timed.echo] == [4, 1]
     assert len(timed.later_advice) == 1
     assert 0 < timed.prompt[0] < timed.first_advice[0]
     assert len(list(timed.lines())) == 7
