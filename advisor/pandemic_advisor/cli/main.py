@@ -97,7 +97,7 @@ def _must_skip_clean_up() -> bool:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # start-up makes many lasting objects, which collections would only count again
+    gc.set_threshold(150_000)  # more than start-up makes: its objects last, so a collection would free none
     _set_up_streams()
     status = run()
     if _must_skip_clean_up():

@@ -186,6 +186,7 @@ class BackgroundSearch:
             # A full collection of all that the compiler and the solver leave would stall every thread.
             loading.done.wait()
             gc.freeze()
+            gc.set_threshold(5_000)  # from here on, many short collections are felt less than a few long ones
 
         Job(freeze)
 
