@@ -38,10 +38,10 @@ def curve(name: str, command: list[str], settings: list[str], options: argparse.
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--seed", type=int, default=3_000_000)
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--seconds", nargs="+", default=["0.01", "0.05", "0.15"])
+    parser.add_argument("--seconds", nargs="+", default=["0.005", "0.02", "0.05"])
     parser.add_argument("--widths", nargs="+", default=["3", "16", "64"])
     parser.add_argument("--out", type=Path, default=HERE.parent / "docs" / "strength.svg")
     parser.set_defaults(run=referee.strength, players=[4], epidemics=[6], noise=0.0, hand=0)
