@@ -209,7 +209,7 @@ def _reason(
     costs = [cost for i, cost in enumerate(costs) if not i or cost.weight >= 2 * SLIGHT][:2]
     for good, bad in _choices(gains, costs):
         pros = _both([gain_words(gain, position) for gain in good])
-        cons = _both([cost_words(cost, position) or "" for cost in bad])
+        cons = _both([_cost_after(good, cost, position) for cost in bad])
         if lead and not pros:
             pros = _NO_VISIBLE_GAIN
         words = f"{lead}{pros}, but {cons}" if pros and cons else f"{lead}{pros}" if pros else cons
@@ -217,6 +217,14 @@ def _reason(
             break
     promises = [*(gain.expected for gain in good), *(cost.later for cost in bad)]
     return Reason(f"{sentence(words)}." if words else _NO_DIFFERENCE, tuple(filter(None, promises)))
+
+
+def _cost_after(gains: Sequence[Difference], cost: Difference, position: Position) -> str:
+    """A cost's words, without a city and a count of cubes that the gain has just given."""
+    counted_already = [gain.what for gain in gains[-1:] if gain.kind in (Kind.SHIELD, Kind.PLACE)]
+    if cost.kind is Kind.TREAT and cost.what in counted_already and cost.theirs == cost.before:
+        return "leaves it untreated"
+    return cost_words(cost, position) or ""
 
 
 def _choices(

@@ -38,6 +38,14 @@ def test_what_both_lines_do_is_no_reason():
     ]
 
 
+def test_a_city_that_is_shielded_and_not_treated_is_named_once():
+    position = table(player("quarantine-specialist", "cairo"), player("medic"), cubes={"algiers": 2}, **CALM)
+    there = m.Drive(0, City.ALGIERS)
+    treating = [there, TREAT, m.Drive(0, City.MADRID), m.Drive(0, City.LONDON)]
+    comparison = compare(position, treating, [there])
+    assert why_worse(comparison) == "Shields Algiers (2 cubes), but leaves it untreated."
+
+
 def test_a_win_needs_no_other_reason():
     position = table(player("scientist", "atlanta", BLACK), player("medic"), cured=set(Color) - {Color.BLACK})
     comparison = compare(position, [m.Cure(tuple(cities(BLACK)))], [])
