@@ -54,6 +54,7 @@ def main() -> None:
     curve("Baseline", BASELINE, options.widths, options)
     plt.xscale("log")
     plt.gca().xaxis.set_major_formatter("{x:g}")
+    plt.gca().xaxis.set_minor_formatter("{x:g}")
     plt.xlabel("Milliseconds a turn")
     plt.ylabel("Won, % (95% interval)")
     plt.title(f"Four players, six epidemics, {options.games} deals")
