@@ -10,22 +10,21 @@ from pandemic_search.advice import Budget
 from pandemic_search.expectimax.thread_pool import ThreadPool
 from pandemic_search.kernel.jit.structs import Doubles, Structs, allocate, allocate_many, fields
 from pandemic_search.kernel.search import bandit
-from pandemic_search.kernel.search.bandit import Arm, Statistics
-from pandemic_search.kernel.search.expectimax import Round
+from pandemic_search.kernel.search.bandit import MAX_ROUNDS, Arm, Statistics
+from pandemic_search.kernel.search.expectimax import Job, Round, Sampling
 
 Targets = dict[int, int]  # by candidate, the rounds that it should have
 
-MAX_ROUNDS = 2048
-QUICK_ROUNDS = 2  # come before any reply is searched
+QUICK_ROUNDS = 1  # come before any reply is searched
 _RIVALS = 4  # the most that one batch samples besides the leader
 
 # By term. `bench.tuning` measures how far a term's gaps between candidates differ (its signal) and scatter
 # from round to round (its noise). The spread is the noise, and the trust is (noise / signal) squared. A term
 # starts at about the round where its first sample tells as much as one more of term 1.
-_SPREAD = (0.055, 0.12, 0.2, 0.23, 0.27, 0.29, 0.31)
-_TRUST = (0.6, 1.5, 6.5, 11.0, 21.0, 45.0, 70.0)
-_STARTS = (0, QUICK_ROUNDS, 5, 9, 15, 26, 36)
-_SPREAD_TURNS = 14  # those spreads hold with so many turns left. A reply's grows as the end comes near
+_SPREAD = (0.052, 0.095, 0.175, 0.23, 0.29, 0.31, 0.34)
+_TRUST = (0.9, 1.4, 5.3, 14.0, 33.0, 80.0, 120.0)
+_STARTS = (0, QUICK_ROUNDS, 4, 10, 20, 40, 70)
+_SPREAD_TURNS = 14  # those spreads hold with so many turns left. They grow as the end comes near
 
 
 class Bandit:
@@ -37,13 +36,14 @@ class Bandit:
         self._arms["prior"] = pool.evaluate_games(games).reshape(-1, worlds).mean(axis=1)
 
         self._starts = _STARTS if budget.depth is None else (0, *[QUICK_ROUNDS] * budget.depth)
-        stats, terms = fields(self._stats), fields(self._stats)["terms"]
-        stats["worlds"], stats["seed"] = worlds, budget.seed
+        self._sampling, self._worlds = allocate(Sampling), worlds
+        fields(self._sampling)["seed"] = budget.seed
+        terms = fields(self._stats)["terms"]
         turns = sum(games[0]["decks"]["pile_sizes"].tolist()) // 2
         terms["start"], terms["trust"], terms["spread"] = MAX_ROUNDS, _TRUST, _SPREAD
         terms["start"][: len(self._starts)] = self._starts
-        terms["spread"][1:] *= _SPREAD_TURNS / max(turns, 5)
-        self._update()
+        terms["spread"] *= _SPREAD_TURNS / max(turns, 5)
+        self._update(allocate_many(Job, 0))
 
     @property
     def depth(self) -> int:
@@ -71,9 +71,11 @@ class Bandit:
             earlier, self._rounds = self._rounds, allocate_many(Round, 4 * needed)
             self._rounds[: len(earlier)] = earlier
         self._arms["target"] = [max(rounds, targets.get(i, 0)) for i, rounds in enumerate(self.rounds)]
-        work = self._stats, self._arms, self._games, self._rounds
-        self._pool.share(bandit.run_rounds, *work, threads=self._threads)
-        self._update()
+        jobs = allocate_many(Job, int(self._arms["target"].sum()) - sum(self.rounds))
+        bandit.list_jobs(self._stats, self._arms, jobs)
+        work = self._sampling, jobs, self._games, self._worlds, self._rounds
+        self._pool.share(bandit.run_jobs, *work, threads=self._threads)
+        self._update(jobs)
 
     def next_rounds(self, most: int) -> tuple[Targets, float]:
         """Up to `most` more rounds for the rivals most worth them, and what one round should gain."""
@@ -90,8 +92,8 @@ class Bandit:
             return {}, 0.0
         return {**targets, self.leader: max(targets.values())}, priorities[rivals[0]]
 
-    def _update(self) -> None:
-        bandit.update(self._stats, self._arms, self._rounds)
+    def _update(self, jobs: Structs) -> None:
+        bandit.update(self._stats, self._sampling, jobs, self._arms, self._rounds)
         self.rounds: list[int] = self._arms["rounds"].tolist()
         self.values: list[float] = self._arms["value"].tolist()  # a hair outside 0 to 1, at times
         self.errors: list[float] = self._arms["error"].tolist()

@@ -9,22 +9,24 @@ from dataclasses import dataclass, replace
 from pandemic_data.model.position import Position
 from pandemic_search.advice import Advice, Budget, Plan
 from pandemic_search.expectimax.allowance import Allowance
-from pandemic_search.expectimax.bandit import MAX_ROUNDS, QUICK_ROUNDS, Bandit, Targets
+from pandemic_search.expectimax.bandit import QUICK_ROUNDS, Bandit, Targets
 from pandemic_search.expectimax.candidates import Line, position_after
 from pandemic_search.expectimax.field import Field
 from pandemic_search.expectimax.table_odds import TableOdds
 from pandemic_search.expectimax.thread_pool import ThreadPool
+from pandemic_search.kernel.search.bandit import MAX_ROUNDS
 from pandemic_search.proofs.wins import Prover
 from pandemic_search.risk import outbreak_chance
 from pandemic_search.routes.route import Route
 
 _SHOWN_ROUNDS = 10  # a plan that people will read gets this many, however far behind it is
-_PATIENCE = 1.0  # the search ends when a round should gain less win chance than this, over the budget's size
-_MOST_ROUNDS = 16  # for one candidate in a batch
+_LEAST_GAIN = 3e-6  # the search ends when a round should gain less win chance. A large budget lowers it
+_MOST_ROUNDS = 32  # for one candidate in a batch
 _BATCH_POSITIONS = 30_000  # about 50 ms of one thread: a stop waits for the batch under way
 _FIRST_BATCH = 12  # candidates at a time, in the round that they all get
 _DOUBT = 4  # standard errors within which a caller's line is still compared with the leader
 _PROVED = 3  # so many of the best candidates are put to the prover, besides those reported
+_NEARLY_WON = 0.985  # below this, a proof mostly fails, and is tried only for somebody who would read it
 _Z95 = 1.96
 
 # Given every candidate's line, best first, the places of those to report.
@@ -54,10 +56,11 @@ class Decision:
         self._position, self._budget, self._request = position, budget, request
         self._allowance = Allowance(budget, pool, stop)
         self._risks: dict[int, float] = {}
-        self._reply_positions, self._reply_seconds = 500.0, 0.001  # a guess, until a batch has been timed
+        self._reply_positions, self._reply_seconds = 150.0, 0.0003  # a guess, until a batch has been timed
 
         self._field = Field(pool, position, budget, self._allowance, request.plans)
-        self._prover = Prover(position) if budget.routes else None
+        prove = budget.routes and (not self._best_only or self._field.best_chance() > _NEARLY_WON)
+        self._prover = Prover(position) if prove else None
         self._proofs: dict[int, Route] = {}
         for line in self._prover.lines() if self._prover and self._field.win is None else ():
             self._prove(self._field.enter(line), line)
@@ -104,10 +107,13 @@ class Decision:
         )
 
     @property
+    def _best_only(self) -> bool:
+        return self._request.plans == 1 and not self._request.include
+
+    @property
     def _settled(self) -> bool:
         """Only the best plan is wanted, and it is certain to win."""
-        certain = self._field.win is not None or bool(self._proofs)
-        return certain and self._request.plans == 1 and not self._request.include
+        return self._best_only and (self._field.win is not None or bool(self._proofs))
 
     def _prove(self, i: int, line: Line) -> None:
         """A proof holds for all lines to the same position, but it starts with this one, so this is shown."""
@@ -130,9 +136,9 @@ class Decision:
     def _targets(self, most: int, shown: list[int]) -> Targets:
         bandit, rounds, included = self._bandit, self._bandit.rounds, self._included
         targets, gain = bandit.next_rounds(most)
-        if gain < _PATIENCE / self._allowance.size:
+        if gain < min(_LEAST_GAIN, 1 / self._allowance.size):
             targets = {}
-        wanted = _SHOWN_ROUNDS if self._request.plans > 1 or self._budget.depth or included else QUICK_ROUNDS
+        wanted = _SHOWN_ROUNDS if self._budget.depth or not self._best_only else QUICK_ROUNDS
         for i in shown:
             if rounds[i] < wanted and i not in targets:
                 targets[i] = min(rounds[i] + min(most, 2), wanted)

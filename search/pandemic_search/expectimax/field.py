@@ -28,6 +28,7 @@ from pandemic_search.kernel.search.nodes import MAX_WIDTH
 from pandemic_search.routes.planner import first_turns
 
 _MOST_PLACES = 24
+_LAST_TURNS = 6  # with no more left the network errs most, so the field is twice as large
 _WIDEST = 20  # unless the beam is the whole search
 _BEAM_SHARE, _MOST_LINES = 0.25, 12_000  # of the budget, and in all: about 15 ms
 _TRIAL_WIDTH = 2
@@ -52,7 +53,8 @@ class Field:
         self.win: int | None = None  # the place of a line that wins the game
         self.routed: set[int] = set()
 
-        places = max(plans, min(round(allowance.size**0.25), _MOST_PLACES))
+        places = min(round(allowance.size**0.5 / 10), _MOST_PLACES)
+        places = max(plans, 4, places * (2 if position.cards_left <= 2 * _LAST_TURNS else 1))
         if position.phase is Phase.ARRANGE:
             guess = guess_hands(position, random.Random(0))
             self._enter_best(candidates.new_orders(pool, guess), places)
@@ -78,6 +80,10 @@ class Field:
             return gather(games)
         afters = [self._afters[candidate.moves] for candidate in self.candidates]
         return in_every_guess(afters, games, self._budget.seed)
+
+    def best_chance(self) -> float:
+        """The network's, with no search."""
+        return float(self._pool.evaluate_games(gather([each.game for each in self.candidates])).max())
 
     def _guess(self, position: Position, world: int = 0) -> Game:
         return guessed_game(position, self._budget.seed, world)

@@ -19,7 +19,8 @@ _ENTRIES = (
     entrypoints.branch,
     entrypoints.evaluate_games,
     entrypoints.run_script,
-    bandit.run_rounds,
+    bandit.list_jobs,
+    bandit.run_jobs,
     bandit.update,
     playout.play_out,
 )

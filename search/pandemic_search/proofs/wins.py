@@ -1,5 +1,6 @@
 """Proves that a line of moves wins: by a route with cards now in hand, which no draw can stop."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
@@ -7,6 +8,7 @@ from itertools import chain, product
 
 from pandemic_data import rules
 from pandemic_data.errors import IllegalError
+from pandemic_data.model.board import color_of
 from pandemic_data.model.moves import Move, PlayEvent, Store
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_data.model.roles import Power
@@ -110,8 +112,11 @@ def _in_hand(position: Position) -> bool:
         players[swap.player] = replace(players[swap.player], role=swap.role)
         if _in_hand(replace(position, players=tuple(players))):
             return True
+    # The colour with fewest cards in hand is the likeliest to settle it.
+    held = Counter(color_of(card) for player in position.players for card in player.hand)
+    colors = sorted(cure_odds.uncured(position), key=held.__getitem__)
     actions = cure_odds.actions_by_turn(position)
-    return all(goals.collectors(position, color, actions) for color in cure_odds.uncured(position))
+    return all(goals.collectors(position, color, actions) for color in colors)
 
 
 def _idle(turns: int) -> list[ScriptStep]:

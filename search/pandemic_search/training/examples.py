@@ -16,7 +16,7 @@ from pandemic_search.kernel.rules.state import ACTIONS, LOST, Game
 from pandemic_search.kernel.search.worker import Worker
 from pandemic_search.network.outlook import COLUMNS, LONGEST_GAME, LOSSES
 
-_RETRY_TURNS, _SOME_HOPE = 10, 0.25
+_RETRY_TURNS, _SOME_HOPE, _IN_DOUBT = 10, 0.25, 0.08
 
 
 class Example(Struct):
@@ -27,7 +27,7 @@ class Example(Struct):
         Float32  # may fall outside 0 to 1, with the luck out. Clipping it would pull the mean to the middle
     )
     weakness: Float32  # of the game's players
-    retry: bool  # a later game may start here: a turn not long before a loss, with some hope left
+    retry: bool  # a later game may start here
     labels: Annotated[Floats, COLUMNS]  # for the heads; NaN where the game does not tell
 
 
@@ -60,10 +60,13 @@ def _turn_starts(examples: Structs) -> NDArray[np.bool_]:
 
 
 def mark_retries(examples: Structs) -> None:
-    """Of one game's examples. The last one's chance is the game's result, even if it stopped early."""
-    starts = _turn_starts(examples)
-    late = np.cumsum(starts) > starts.sum() - _RETRY_TURNS
-    examples["retry"] = starts & late & (examples["value"] > _SOME_HOPE) & (examples["ahead"][-1] < 0.5)
+    """One game's turns where the network errs most: before a loss, or in doubt near the deck's end."""
+    starts, values = _turn_starts(examples), examples["value"]
+    lost = examples["ahead"][-1] < 0.5  # the last chance is the game's result, even if it stopped early
+    before_loss = lost & (np.cumsum(starts) > starts.sum() - _RETRY_TURNS) & (values > _SOME_HOPE)
+    late = examples["game"]["decks"]["pile_sizes"].sum(axis=1) <= 2 * _RETRY_TURNS
+    examples["retry"] = starts & (before_loss | late & (np.minimum(values, 1 - values) > _IN_DOUBT))
+    examples["retry"][0] = False  # or a retry's own start would breed
 
 
 def label(examples: Structs, end: Game) -> None:

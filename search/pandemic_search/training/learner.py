@@ -49,7 +49,7 @@ class Learner:
         self.written += len(examples)
 
     def retries(self) -> Structs:
-        """The recent positions from which a lost game may be played again."""
+        """The recent positions from which a game may be played again."""
         recent = (self.written - 1 - np.arange(min(self.written, _SMALLEST_WINDOW))) % BUFFER_ROWS
         return np.asarray(self.examples["game"][recent[self.examples["retry"][recent]]])
 

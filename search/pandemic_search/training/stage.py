@@ -15,7 +15,7 @@ class TrainingStage:
     memory: float = 0.75  # lambda, for each of a turn's three steps
     reuse: float = 4  # how many times a position is learnt from, on average
     decided: float = 0.0  # most games stop once their chance is this close to 0 or 1
-    retries: float = 0.3  # the share of games that start from a position in a lost one
+    retries: float = 0.7  # the share of games that start from a hard turn of an earlier one
     window: int = 0  # the fewest recent games to learn from; learning waits until so many are played
 
     def rate_with(self, games_left: int) -> float:

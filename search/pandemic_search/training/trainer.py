@@ -25,22 +25,24 @@ _PLAYED_OUT = 0.25  # the share of games that go on when decided, so that such p
 
 
 def _play(workers: tuple[Worker, Worker], run: Run, trained: Trained, retries: Structs, seed: int) -> Structs:
-    """One game's examples. It is played by the network itself or, for the levels, by a weakened copy."""
+    """One game's examples. The first worker's network plays it or, for the levels, a weakened copy does."""
     rng, stage, style = np.random.default_rng(seed), run.stages[-1], fields(allocate(PlayStyle))
     style["width"], style["memory"], style["exploration"] = stage.width, stage.memory, stage.exploration
     style["decided"] = stage.decided if rng.random() >= _PLAYED_OUT else 0
     critic = player = workers[0]
-    game, weakness = deal(seed, easier=run.learner.levels), 0.0
+    if len(retries) and not run.learner.levels and rng.random() < stage.retries:
+        game = retries[[rng.integers(len(retries))]][0]
+        fields(game)["seed"] = seed
+    else:
+        game = deal(seed, easier=run.learner.levels)
+    weakness = 0.0
     if run.learner.levels:
         player, weakness = workers[1], rng.uniform(0, WEAKEST)
         judgement = weaken(trained.weights, weakness, rng)
         set_weights(player, judgement.weights)
         # A table that takes advice reaches better positions than it would alone, and is judged there too.
         style["choices"], style["noise"], style["advised"] = CHOICES, judgement.noise, rng.uniform(-1, 1)
-    elif len(retries) and rng.random() < stage.retries:
-        game = retries[[rng.integers(len(retries))]][0]
-        fields(game)["seed"] = seed
-    set_weights(critic, trained.weights_at(weakness))
+        set_weights(critic, trained.weights_at(weakness))
     if not trained.recipe:
         fields(critic)["evaluator"]["consolation"] = _CONSOLATION * max(0, 1 - run.games / _CONSOLATION_GAMES)
     examples = allocate_many(Example, MAX_ROWS)
@@ -59,6 +61,9 @@ def train(run: Run, threads: int) -> Iterator[Point]:
 
     def play(trained: Trained, retries: Structs, seed: int) -> Structs:
         own.workers = getattr(own, "workers", None) or (new_worker(), new_worker())
+        if getattr(own, "trained", None) is not trained:
+            own.trained = trained
+            set_weights(own.workers[0], trained.weights)
         return _play(own.workers, run, trained, retries, seed)
 
     with ThreadPoolExecutor(threads) as pool, threadpool_limits(1):

@@ -81,14 +81,25 @@ def test_a_finished_game_labels_its_examples_with_what_came_of_them():
     examples, end = allocate_many(Example, 6), deal(0)
     decks, pieces = examples["game"]["decks"], examples["game"]["pieces"]
     decks["actions_left"], decks["outbreaks"] = [4, 0, 4, 0, 4, 0], [1, 1, 2, 2, 6, 6]
-    pieces["cured"], examples["value"] = [0, 0, 0, 1, 1, 1], [0.9, 0.9, 0.6, 0.6, 0.1, 0.1]
+    pieces["cured"] = [0, 0, 0, 1, 1, 1]
     end["decks"]["outbreaks"], end["decks"]["phase"], end["pieces"]["cured"] = 9, LOST, 1
     label(examples, end)
-    mark_retries(examples)
     first, last = examples["labels"][[0, -1], :8].tolist()
     assert first == pytest.approx([1, 0, 0, 7 / 8, 1, 1 / LONGEST_GAME, 0, np.nan], nan_ok=True)
     assert last == pytest.approx([1, 0, 0, 2 / 8, np.nan, np.nan, 0, np.nan], nan_ok=True)
-    assert examples["retry"].tolist() == [True, False, True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("cards_left", "result", "retried"),
+    [(30, 0, [0.9, 0.99]), (30, 1, []), (10, 1, [0.9, 0.1]), (10, 0, [0.9, 0.99, 0.1])],
+)
+def test_games_start_again_from_turns_before_a_loss_and_from_late_ones_in_doubt(cards_left, result, retried):
+    examples = allocate_many(Example, 6)
+    decks = examples["game"]["decks"]
+    decks["actions_left"], decks["pile_sizes"][:, 0] = [4, 4, 0, 4, 4, 4], cards_left
+    examples["value"], examples["ahead"] = [0.5, 0.9, 0.5, 0.99, 0.1, 0.01], result
+    mark_retries(examples)
+    assert examples["value"][examples["retry"]] == pytest.approx(retried)
 
 
 def test_teaching_the_levels_moves_the_slopes_and_leaves_the_weights():

@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from pandemic_advisor.bench.engine.tuning import good_lines, sample_evenly
 from pandemic_data.formats.log import replay
 from pandemic_data.model.position import Phase, Position
 from pandemic_search import engine
 from pandemic_search.advice import Budget
-from pandemic_search.expectimax.bandit import Bandit
-from pandemic_search.expectimax.candidates import gather
+from pandemic_search.expectimax.bandit import QUICK_ROUNDS, Bandit
+from pandemic_search.expectimax.candidates import gather, position_after
+from pandemic_search.kernel.jit.structs import Structs
 from pandemic_search.kernel.rules.convert import to_game
 
 REPEATS = 7
@@ -57,14 +59,20 @@ def search_speeds(positions: Iterable[Position], threads: Sequence[int], nodes: 
     ]
 
 
-def replies_a_second(positions: Sequence[Position]) -> float:
-    """Turns searched in sampled futures on one thread, with the draws and infections between them."""
-    games = gather([to_game(replace(position, actions_left=0)) for position in positions])
-    targets, rates = dict.fromkeys(range(len(games)), _REPLY_ROUNDS), []
+def replies_a_second(positions: Iterable[Position]) -> float:
+    """Turns searched in the sampled futures of good lines, on one thread, with the cards between them."""
+    replies, seconds = 0, 0.0
+    for position in positions:
+        games = gather([to_game(position_after(position, line)) for line in good_lines(position)])
+        replies += len(games) * _REPLY_DEPTH * _REPLY_ROUNDS
+        seconds += min(_sampling_time(games) for _ in range(REPEATS)) if len(games) else 0
+    return replies / seconds
+
+
+def _sampling_time(games: Structs) -> float:
     with engine.thread_pool() as pool:
-        for _ in range(REPEATS):
-            bandit = Bandit(pool, games, 1, Budget(depth=_REPLY_DEPTH, threads=1))
-            replies, began = bandit.replies_in(targets), time.perf_counter()
-            bandit.sample(targets)
-            rates.append(replies / (time.perf_counter() - began))
-    return max(rates)
+        began = time.perf_counter()
+        sample_evenly(
+            Bandit(pool, games, 1, Budget(depth=_REPLY_DEPTH, threads=1)), QUICK_ROUNDS + _REPLY_ROUNDS
+        )
+        return time.perf_counter() - began

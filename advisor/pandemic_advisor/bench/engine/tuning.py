@@ -43,12 +43,24 @@ def hard_positions(number: int, seed: int = 0) -> list[Position]:
     return list(islice((position for game in count(seed) for position in _open_turns(game)), number))
 
 
+def sample_evenly(bandit: Bandit, rounds: int) -> None:
+    """In batches that grow as a search's do, since a batch takes its killer lines from those before it."""
+    while (done := bandit.rounds[0]) < rounds:
+        bandit.sample(dict.fromkeys(range(len(bandit.rounds)), min(rounds, done + max(2, done // 4))))
+
+
+def good_lines(position: Position) -> list[Line]:
+    """The network's best few, but for one that wins."""
+    plans = engine.advise(position, Budget(nodes=50_000, depth=0, routes=False), plans=_CANDIDATES).plans
+    return [plan.moves for plan in plans if plan.win < 1]
+
+
 def rollouts(position: Position, lines: Sequence[Line], rounds: int = _ROUNDS) -> tuple[Doubles, Doubles]:
     """Samples at the greatest depth, by line, round and term. Also gives each line's prior."""
     games = gather([to_game(position_after(position, line)) for line in lines])
     with engine.thread_pool() as pool:
         bandit = Bandit(pool, games, 1, Budget(depth=MAX_DEPTH, threads=1, seed=1))
-        bandit.sample(dict.fromkeys(range(len(lines)), QUICK_ROUNDS + rounds))
+        sample_evenly(bandit, QUICK_ROUNDS + rounds)
     terms = np.array([bandit.terms(i)[QUICK_ROUNDS:] for i in range(len(lines))])
     return terms, np.array([bandit.prior(i) for i in range(len(lines))])
 
@@ -57,11 +69,9 @@ def term_lines(positions: Sequence[Position]) -> Iterator[str]:
     """How far each term's gaps differ between good candidates (signal) and between rounds (noise)."""
     gaps = []
     for position in positions:
-        plans = engine.advise(position, Budget(nodes=50_000, depth=0, routes=False), plans=_CANDIDATES).plans
-        lines = [plan.moves for plan in plans if plan.win < 1]
-        if len(lines) > 1:
-            terms, _ = rollouts(position, lines)
-            scale = max(plans[0].win * (1 - plans[0].win), _LEAST_SCALE)
+        if len(lines := good_lines(position)) > 1:
+            terms, priors = rollouts(position, lines)
+            scale = max(priors[0] * (1 - priors[0]), _LEAST_SCALE)
             gaps += list((terms[1:] - terms[0]) / scale)
     noise = np.var(gaps, axis=1, ddof=1).mean(axis=0)
     signal = np.maximum((np.mean(gaps, axis=1) ** 2).mean(axis=0) - noise / _ROUNDS, 0)

@@ -51,24 +51,24 @@ _WHOLE_TURNS = np.arange(32) // TURN_ACTIONS[:, None]  # by role, in so many act
 
 
 @inlined
-def _turns_in(pieces: Pieces, player: int, actions: int) -> int:
+def turns_in(pieces: Pieces, player: int, actions: int) -> int:
     return int(_WHOLE_TURNS[pieces.roles[player], actions])
 
 
 @inlined
-def _need(work: Workspace, pieces: Pieces, player: int, color: int) -> int:
+def cards_needed(work: Workspace, pieces: Pieces, player: int, color: int) -> int:
     held = count(pieces.hands[player] & of_color(color))
     return max(0, fewest_cure_cards(pieces, work.decks, player, color) - held)
 
 
 @inlined
-def _on_offer(pieces: Pieces, taker: int, color: int, held: int) -> int:
+def on_offer(pieces: Pieces, taker: int, color: int, held: int) -> int:
     """The cards that a collector could get. One from the discards has the collector for its giver."""
     return held & ~pieces.hands[taker] | pieces.discarded & of_color(color) * can(pieces, taker, RETRIEVE)
 
 
 @inlined
-def _meets_anywhere(pieces: Pieces, giver: int, taker: int) -> bool:
+def meets_anywhere(pieces: Pieces, giver: int, taker: int) -> bool:
     return can(pieces, giver, GIVE_ANY_CARD) or can(pieces, taker, FREE_TAKE)
 
 
@@ -76,7 +76,7 @@ def _meets_anywhere(pieces: Pieces, giver: int, taker: int) -> bool:
 def _trips(work: Workspace, pieces: Pieces, giver: int, taker: int, card: int) -> tuple[int, int]:
     """The actions that the giver and the taker each spend to reach a hand-over."""
     distance = work.distance
-    if _meets_anywhere(pieces, giver, taker):
+    if meets_anywhere(pieces, giver, taker):
         return 0, int(min(distance[taker, pieces.at[giver]], distance[giver, pieces.at[taker]]))
     giving, taking = int(distance[giver, card]), int(distance[taker, card])
     if can(pieces, giver, MOVE_OTHERS):
@@ -90,15 +90,15 @@ def _trips(work: Workspace, pieces: Pieces, giver: int, taker: int, card: int) -
 def _meeting_turn(work: Workspace, pieces: Pieces, actor: int, trip: int, other: int, other_trip: int) -> int:
     """The first turn on which `actor` has arrived with an action to spare, and `other` is there."""
     order = work.deck_odds.order
-    arrival = _turns_in(pieces, other, max(other_trip - 1, 0)) + (order[other] >= order[actor])
-    return order[actor] + work.decks.players * max(_turns_in(pieces, actor, trip), arrival * (other_trip > 0))
+    arrival = turns_in(pieces, other, max(other_trip - 1, 0)) + (order[other] >= order[actor])
+    return order[actor] + work.decks.players * max(turns_in(pieces, actor, trip), arrival * (other_trip > 0))
 
 
 @inlined
 def _tally_handovers(work: Workspace, pieces: Pieces, color: int, taker: int, held: int) -> int:
     """How many hand-overs a collector has at each cost, in four bits a cost. That keeps them sorted."""
     tally = MOST_NEEDED << 4 * _UNDRAWN
-    for card in members(_on_offer(pieces, taker, color, held)):
+    for card in members(on_offer(pieces, taker, color, held)):
         giver = work.holder[card] if has(held, card) else taker
         giving, taking = _trips(work, pieces, giver, taker, card)
         tally += 1 << 4 * min(giving + taking + 1, _UNDRAWN - 1)
@@ -118,7 +118,7 @@ def _choose_collector(work: Workspace, pieces: Pieces, color: int, held: int) ->
     cure, fewest, features = work.cures[color], MOST_NEEDED, work.activations.features
     needs = collectors = best = 0  # `needs` has four bits for each player
     for player in range(work.decks.players):
-        need = _need(work, pieces, player, color)
+        need = cards_needed(work, pieces, player, color)
         needs, fewest = needs | need << 4 * player, min(fewest, need)
     for player in range(work.decks.players):
         collectors |= (needs >> 4 * player & 15 <= fewest + 1) << player
@@ -150,9 +150,9 @@ def _cure_turn(work: Workspace, pieces: Pieces, color: int, meeting: int, trip: 
     cure, players = work.cures[color], work.decks.players
     taker = cure.collector
     if taken:
-        trip += cure.taking - _turns_in(pieces, taker, cure.taking) * turn_actions(pieces, taker) + 1
+        trip += cure.taking - turns_in(pieces, taker, cure.taking) * turn_actions(pieces, taker) + 1
     wait = (work.deck_odds.order[taker] - meeting) % players
-    return meeting + wait + players * (_turns_in(pieces, taker, trip) + cure.need - 1)
+    return meeting + wait + players * (turns_in(pieces, taker, trip) + cure.need - 1)
 
 
 @inlined
@@ -163,7 +163,7 @@ def _describe_timing(work: Workspace, pieces: Pieces, color: int, held: int) -> 
     first = second = NEVER
     offered = waiting = place = 0
     shorter_trip, cure.giver, takes = NEVER, NONE, False
-    for card in members(_on_offer(pieces, taker, color, held) if need else 0):
+    for card in members(on_offer(pieces, taker, color, held) if need else 0):
         giver = work.holder[card] if has(held, card) else taker
         giving, taking = _trips(work, pieces, giver, taker, card)
         given = _meeting_turn(work, pieces, giver, giving, taker, taking)
@@ -175,10 +175,10 @@ def _describe_timing(work: Workspace, pieces: Pieces, color: int, held: int) -> 
         if meeting < first:
             first, takes = meeting, taken <= given
             cure.giver, cure.giving, cure.taking = giver, giving, taking
-            place = pieces.at[giver] if _meets_anywhere(pieces, giver, taker) else card
+            place = pieces.at[giver] if meets_anywhere(pieces, giver, taker) else card
     here, hand = pieces.at[taker], pieces.hands[taker]
     trip = int(min(work.to_station[here], 1 if has(hand, here) or can(pieces, taker, FREE_BUILD) else NEVER))
-    turn = deck_odds.order[taker] + players * (_turns_in(pieces, taker, trip) + max(0, need - 1))
+    turn = deck_odds.order[taker] + players * (turns_in(pieces, taker, trip) + max(0, need - 1))
     if offered:
         trip = int(min(work.to_station[place], 1 if can(pieces, taker, FREE_BUILD) else NEVER))
         turn = _cure_turn(work, pieces, color, first, trip, takes)
@@ -216,17 +216,17 @@ def _describe_draws(work: Workspace, pieces: Pieces, color: int) -> None:
     first_lacks = second_lacks = _USUAL_CURE
     retrievable = work.events & RECOVERING != 0
     for player in range(decks.players):
-        lacking = _need(work, pieces, player, color)
-        held = count(_on_offer(pieces, player, color, 0) if player == taker else pieces.hands[player] & own)
+        lacking = cards_needed(work, pieces, player, color)
+        held = count(on_offer(pieces, player, color, 0) if player == taker else pieces.hands[player] & own)
         if deck_odds.turns_of[player]:
             nobody_draws *= 1 - draw_odds(deck_odds, deck_odds.draws[player], in_deck, lacking)
         others += held
-        given_anywhere += held * _meets_anywhere(pieces, player, taker)
+        given_anywhere += held * meets_anywhere(pieces, player, taker)
         runner_up = min(runner_up, lacking if player != taker else _USUAL_CURE)
         first_lacks = lacking if deck_odds.order[player] == 0 else first_lacks
         second_lacks = lacking if deck_odds.order[player] == 1 else second_lacks
         retrievable |= can(pieces, player, RETRIEVE)
-    draws, drawer_need = deck_odds.draws[taker], _need(work, pieces, decks.turn, color)
+    draws, drawer_need = deck_odds.draws[taker], cards_needed(work, pieces, decks.turn, color)
     surplus, cure.to_draw = others + in_deck - need, max(0, need - others)
     cure.odds = 0.0 if surplus < 0 else draw_odds(deck_odds, draws, in_deck, cure.to_draw)
     features = (
@@ -263,7 +263,8 @@ def _describe_draws(work: Workspace, pieces: Pieces, color: int) -> None:
 
 
 @compiled
-def describe_cure(work: Workspace, pieces: Pieces, color: int) -> None:
+def describe_cure(work: Workspace, pieces: Pieces, color: int) -> bool:
+    """Returns whether anything that bears on the cure has changed."""
     cure = work.cures[color]
     if has(pieces.cured, color):
         if cure.collector != NONE:
@@ -271,13 +272,14 @@ def describe_cure(work: Workspace, pieces: Pieces, color: int) -> None:
                 work.activations.features[color, column] = 0
         cure.collector = cure.giver = cure.key = NONE
         cure.cost, cure.odds, cure.slack, cure.need, cure.to_draw, cure.turn = 0.0, 1.0, 0.0, 0, 0, 0
-        return
+        cure.soonest = 0
+        return False
     held = holders = sizes = 0
     for player in range(MAX_SEATS):
         cards = pieces.hands[player] & of_color(color)
         held, holders, sizes = held | cards, holders | (cards != 0) << player, sizes << 4 | count(cards)
     if cure.key != NONE and not work.changed & (cure.involved | holders):
-        return
+        return False
     cure.involved = holders
     _choose_collector(work, pieces, color, held)
     _describe_timing(work, pieces, color, held)
@@ -289,3 +291,4 @@ def describe_cure(work: Workspace, pieces: Pieces, color: int) -> None:
     if key != cure.key:
         cure.key = key
         _describe_draws(work, pieces, color)
+    return True

@@ -6,8 +6,14 @@ from pandemic_search.kernel.features.cures import describe_cure
 from pandemic_search.kernel.features.deck_odds import MOST_NEEDED, work_out_odds
 from pandemic_search.kernel.features.network import Network, forward
 from pandemic_search.kernel.features.players import describe_cover, describe_players, describe_seats
+from pandemic_search.kernel.features.schedule import describe_schedule
 from pandemic_search.kernel.features.threats import describe_threat
-from pandemic_search.kernel.features.whole_game import describe_decks, describe_means, describe_totals
+from pandemic_search.kernel.features.whole_game import (
+    describe_decks,
+    describe_finish,
+    describe_means,
+    describe_totals,
+)
 from pandemic_search.kernel.features.workspace import Workspace, forget, measure_distances
 from pandemic_search.kernel.jit.bits import copy, count
 from pandemic_search.kernel.jit.compiler import compiled, inlined, linked
@@ -41,12 +47,14 @@ def describe(work: Workspace, pieces: Pieces) -> None:
     measure_distances(work, pieces)
     for color in range(COLOR_COUNT):
         describe_threat(work, pieces, color)
-        describe_cure(work, pieces, color)
+        if describe_cure(work, pieces, color):
+            describe_schedule(work, pieces, color)
     describe_players(work, pieces)
     for color in range(COLOR_COUNT):
         describe_cover(work, pieces, color)
     describe_means(work, pieces)
     describe_totals(work, pieces)
+    describe_finish(work, pieces)
 
 
 @inlined

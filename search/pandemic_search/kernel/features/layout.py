@@ -51,6 +51,11 @@ HANDOVER_EASE = _take(COLOR_NAMES, "first_ease second_ease third_ease")
 CURE_COST = _take(COLOR_NAMES, "cure_cost")
 RIVAL_COST = _take(COLOR_NAMES, "rival_cost")
 SHORT_CUTS = _take(COLOR_NAMES, "handover_by_event cure_by_air")
+SCHEDULE = _take(
+    COLOR_NAMES,
+    "scheduled too_late last_round last_two_rounds few_spare_actions two_curers cure_at_once",
+    "cure_within_a_round schedule_near schedule_very_near other_curer",
+)
 MORE_DRAWS = _take(COLOR_NAMES, "first_has second_has odds_next_draw samples recoverable collector_takes_any")
 CURE_DRAWS = _take(
     COLOR_NAMES,
@@ -119,6 +124,7 @@ OUTLOOK = _take(
     GAME_NAMES,
     "outbreaks_too_soon excess_too_soon cards_needed cards_to_draw win_in_hand win_near hot_to_station",
 )
+FINISH = _take(GAME_NAMES, "all_scheduled all_in_time finish_near outbreaks_first excess_first fatal_first")
 EXPANSION = _take(GAME_NAMES, "virulent strain_unnamed rate_capped mixed_events")
 
 INPUTS = {"color": COLOR_NAMES, "player": PLAYER_NAMES, "game": GAME_NAMES}

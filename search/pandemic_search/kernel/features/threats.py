@@ -58,7 +58,7 @@ def _describe_full_cities(work: Workspace, color: int, three: int, two: int, saf
     """Returns how many cubes their outbreaks are expected to spread in the coming step."""
     deck_odds, threat, own = work.deck_odds, work.threats[color], of_color(color)
     now = following = soon = spill = spill_soon = fatal_now = fatal_soon = discarded = on_top = 0.0
-    longest = bordering = between = 0
+    longest = bordering = between = threat.fatal = 0
     for city in members(three):
         chain, links = _chain_length(city, three & ~safe), count(LINKS[city])
         outbreaks = chain << afflicts(work.decks, SLIPPERY_SLOPE, color)
@@ -70,6 +70,7 @@ def _describe_full_cities(work: Workspace, color: int, three: int, two: int, saf
         work.danger[color, city] = weight * (0.05 + deck_odds.soon[city] * has(own, city))
         if has(own, city):
             fatal = work.decks.outbreaks + outbreaks >= MAX_OUTBREAKS or chain * links > left
+            threat.fatal |= (fatal and not has(safe, city)) << city
             work.exposed[color, city] = outbreaks * bare
             now += deck_odds.now[city] * bare * outbreaks
             following += deck_odds.following[city] * weight

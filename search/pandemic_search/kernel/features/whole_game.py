@@ -1,6 +1,7 @@
 """The features of the whole game: the decks, the events, the stations, and totals over the colours."""
 
 from pandemic_data.model.board import CUBES_PER_COLOR, MAX_OUTBREAKS
+from pandemic_search.kernel.features.cures import NEVER
 from pandemic_search.kernel.features.layout import (
     CURES,
     DANGER,
@@ -11,6 +12,7 @@ from pandemic_search.kernel.features.layout import (
     EVENTS,
     EXPANSION,
     FEW_TURNS,
+    FINISH,
     GAME_BLOCK,
     LOSS,
     MEANS,
@@ -25,7 +27,7 @@ from pandemic_search.kernel.features.layout import (
 from pandemic_search.kernel.features.workspace import Workspace
 from pandemic_search.kernel.jit.bits import count
 from pandemic_search.kernel.jit.compiler import compiled, inlined
-from pandemic_search.kernel.jit.simd import put, put_set, replaced, row, total
+from pandemic_search.kernel.jit.simd import minimum, put, put_set, replaced, row, total
 from pandemic_search.kernel.rules.board import ALL_EVENTS, CITY_COUNT, COLOR_COUNT, RATES
 from pandemic_search.kernel.rules.state import NONE, Pieces, cubes_out, supply
 
@@ -97,6 +99,26 @@ def describe_means(work: Workspace, pieces: Pieces) -> None:
         apart / (4 * players * max(players - 1, 1)),
     )
     put(features, GAME_BLOCK, MEANS, means)
+
+
+@inlined
+def describe_finish(work: Workspace, pieces: Pieces) -> None:
+    """If the hands hold all the cures: when the last could come, and the outbreaks that might come first."""
+    odds, features, last = work.deck_odds, work.activations.features, 0
+    for color in range(COLOR_COUNT):
+        last = max(last, work.cures[color].soonest)
+    if last >= odds.turns:
+        put_set(features, GAME_BLOCK, FINISH, last < NEVER)
+        return
+    # A city that somebody could treat first still counts a little, since the cures take their actions.
+    flips = minimum(row(odds.expected, min(last + 1, STEPS)), row(work.flips_first, 0) + 0.3)
+    outbreaks = fatal = 0.0
+    for color in range(COLOR_COUNT):
+        full = pieces.low[color] & pieces.high[color]
+        outbreaks += total(replaced(row(work.exposed, color) * flips, 0, ~full))
+        fatal += total(replaced(flips, 0, ~work.threats[color].fatal))
+    excess = max(0.0, work.decks.outbreaks + 2 * outbreaks - 6) / 2
+    put(features, GAME_BLOCK, FINISH, (True, True, max(0.0, 1 - last / 8), outbreaks, excess, 2 * fatal))
 
 
 @inlined

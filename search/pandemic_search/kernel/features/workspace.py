@@ -27,6 +27,7 @@ class Threat(Struct):
     too_soon: float  # and before anybody could get there
     fatal_now: float  # cards expected that would lose the game, now and soon
     fatal_soon: float
+    fatal: int  # the cities of those cards
     overflow: float  # cubes that must be treated before the end, if no hot city is to break out
 
 
@@ -40,12 +41,41 @@ class Cure(Struct):
     odds: float  # that the cards still lacking can be drawn
     slack: float  # turns to spare
     turn: int  # on which it could come, with the cards now held
+    soonest: int  # the same by `schedule`, which tries every collector and spends other colours' cards
     giver: int  # in the first hand-over, or NONE
     giving: int  # the actions that the giver and the collector need to get to it
     taking: int
     errand: int  # the collector, the need and that hand-over in one number, to notice a change by
     key: int  # the collector and the sizes of hands that `odds` was worked out for
     involved: int  # the players who hold its cards or might collect them
+
+
+class Handover(Struct):
+    card: int
+    city: int
+    giver: int
+    actor: int  # who spends the action
+    flies: int  # 1 if an event's flight is spent on it
+    tick: int
+    price: int  # in ticks, with what that flight is worth
+
+
+class Timeline(Struct):
+    """Where `schedule` has got to with a cure."""
+
+    at: Annotated[list[int], MAX_SEATS]
+    next_tick: Annotated[list[int], MAX_SEATS]  # of each player's next action
+    last_handover: int
+    pawn_mover: int  # who may move the others' pawns, or NONE
+    may_fly: int  # 1 while an event's flight is unspent
+    handover: Handover  # the best next one so far
+
+
+class Schedule(Struct):
+    """A result of `schedule`, under a hash of all that it depends on."""
+
+    key: int
+    tick: int
 
 
 class Workspace(Struct):
@@ -76,6 +106,8 @@ class Workspace(Struct):
     cures_changed: bool  # in any `errand`
     stations: int  # those that `to_station` is for
     station_distance: float  # half the mean of `to_station`
+    timeline: Timeline
+    schedules: Annotated[list[Schedule], 1 << 12]
     deck_odds: DeckOdds
 
 

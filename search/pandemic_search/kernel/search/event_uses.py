@@ -99,7 +99,7 @@ def worth_visiting(pieces: Pieces, decks: Decks) -> int:
 
 
 @compiled
-def _cities_with(pieces: Pieces, least: int) -> int:
+def cities_with(pieces: Pieces, least: int) -> int:
     """Those with at least so many cubes of their own colour."""
     cities = 0
     for color in range(COLOR_COUNT):
@@ -109,7 +109,7 @@ def _cities_with(pieces: Pieces, least: int) -> int:
 
 
 @compiled
-def _may_break_out(pieces: Pieces, decks: Decks) -> int:
+def may_break_out(pieces: Pieces, decks: Decks) -> int:
     """The full cities whose cards could come up in this Infect step."""
     cards, layer = 0, decks.layer_count
     while layer and count(cards) < decks.flips_left + has(decks.strain_cards, RATE_EFFECT):
@@ -117,7 +117,7 @@ def _may_break_out(pieces: Pieces, decks: Decks) -> int:
         cards |= decks.layers[layer]
     for color in range(COLOR_COUNT):
         cards &= ~(shielded(pieces, decks, color) & of_color(color))
-    return cards & _cities_with(pieces, 3)
+    return cards & cities_with(pieces, 3)
 
 
 @compiled
@@ -142,7 +142,7 @@ def _shelters(pieces: Pieces, decks: Decks, pawn: int, card_due: bool) -> int:
         nearly_gone = clears and has(pieces.cured, color) and 0 < cubes_out(pieces, color) <= MAX_CUBES
         if not card_due or nearly_gone or supply(pieces, decks, color) <= _LOW_SUPPLY:
             return ALL_CITIES
-    cities = _may_break_out(pieces, decks)
+    cities = may_break_out(pieces, decks)
     for city in members(0 if clears else cities):
         cities |= LINKS[city]
     return cities
@@ -172,7 +172,7 @@ def _government_grant(out: MoveList, pieces: Pieces, decks: Decks, moment: int, 
 
 @compiled
 def _mobile_hospital(out: MoveList, pieces: Pieces, decks: Decks, moment: int) -> None:
-    cubes_near = LINKS[pieces.at[decks.turn]] & _cities_with(pieces, 1) != 0
+    cubes_near = LINKS[pieces.at[decks.turn]] & cities_with(pieces, 1) != 0
     if not pieces.drives_treat and (
         moment == TURN_START or (moment in (BEST_LINE, HAND_OVER) and cubes_near)
     ):
@@ -188,13 +188,13 @@ def _role_helps_here(pieces: Pieces, decks: Decks, player: int, role: int) -> bo
         return has(POWERS[role], GIVE_ANY_CARD) and pieces.at[player] == here and wanted != 0
     if CURE_SIZES[role] < CURE_SIZES[pieces.roles[me]]:
         return has(pieces.stations, here) and _nearly_cured(pieces, decks, me, 1) != 0
-    return has(POWERS[role], TREAT_ALL) and has(_cities_with(pieces, 3), here)
+    return has(POWERS[role], TREAT_ALL) and has(cities_with(pieces, 3), here)
 
 
 @compiled
 def _new_assignment(out: MoveList, pieces: Pieces, decks: Decks, moment: int) -> None:
     """Any role is weighed for a player whose turn begins. At other moments it must be of use at once."""
-    threatened = _may_break_out(pieces, decks) if moment == BEFORE_CARD else 0
+    threatened = may_break_out(pieces, decks) if moment == BEFORE_CARD else 0
     for role in members(roles_in_box(pieces, decks)):
         for player in range(decks.players):
             mine, here = player == decks.turn, pieces.at[player]
@@ -264,7 +264,7 @@ def _own_cube(listed: int, city: int) -> int:
 @compiled
 def _remote_treatment(out: MoveList, pieces: Pieces, decks: Decks, moment: int) -> None:
     """To wipe out a cured colour, to refill a supply, or to head off outbreaks."""
-    kind, full = playing(REMOTE_TREATMENT), _cities_with(pieces, 3)
+    kind, full = playing(REMOTE_TREATMENT), cities_with(pieces, 3)
     for color in range(COLOR_COUNT):
         last = has(pieces.cured, color) and 0 < cubes_out(pieces, color) <= _REMOTE_CUBES
         if last or supply(pieces, decks, color) <= _LOW_SUPPLY:
@@ -277,9 +277,9 @@ def _remote_treatment(out: MoveList, pieces: Pieces, decks: Decks, moment: int) 
                 listed = _own_cube(listed, lowest(full))
             if taken:
                 list_move(out, kind, 0, 0, listed)
-    targets = _may_break_out(pieces, decks) if moment != LAST_ACTION else 0
+    targets = may_break_out(pieces, decks) if moment != LAST_ACTION else 0
     if moment == FULL_HAND and not targets:
-        targets = full or _cities_with(pieces, 2)
+        targets = full or cities_with(pieces, 2)
     for place in range(min(count(targets), _MOST_TARGETS)):
         first = lowest(targets)
         alone = not place and count(targets) == 1

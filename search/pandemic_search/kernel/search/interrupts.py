@@ -27,6 +27,7 @@ from pandemic_search.kernel.rules.state import (
     over_limit,
 )
 from pandemic_search.kernel.search.event_uses import BEFORE_CARD, BEFORE_INTENSIFY, FULL_HAND, list_free_moves
+from pandemic_search.kernel.search.pruning import is_futile_interrupt
 
 _REVEAL_SAMPLES = 3  # ways that the top cards might fall, in weighing an event that reveals them
 
@@ -75,14 +76,18 @@ def value_after(scratch: Interrupts, evaluator: Evaluator, game: Game, move: int
 
 @compiled
 def _best_interrupt(scratch: Interrupts, evaluator: Evaluator, game: Game) -> int:
-    list_interrupts(scratch.options, game)
-    if not scratch.options.size:
+    options, kept = scratch.options, 0
+    list_interrupts(options, game)
+    for i in range(options.size):
+        options.moves[kept] = options.moves[i]
+        kept += not is_futile_interrupt(game.pieces, game.decks, options.moves[i])
+    if not kept:
         return NO_MOVE
     forced = game.decks.phase == INFECT and over_limit(game.pieces) >= 0
     best, best_worth = NO_MOVE, -1.0 if forced else value_after(scratch, evaluator, game, NO_MOVE)
     prepared = False
-    for i in range(scratch.options.size):
-        move = scratch.options.moves[i]
+    for i in range(kept):
+        move = options.moves[i]
         if plays(move, ON_DECKS):
             worth, prepared = value_after(scratch, evaluator, game, move), False
         else:

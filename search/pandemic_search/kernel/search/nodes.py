@@ -203,6 +203,12 @@ def _sort(beam: Beam, left: int, groups: int, places: int, guesses: bool) -> int
     return found
 
 
+@inlined
+def sort_ends(beam: Beam, places: int) -> int:
+    """Like `rank` for the ends of turn, but takes the estimates on trust."""
+    return _sort(beam, -1, 0, places, True)
+
+
 @compiled
 def rank(beam: Beam, evaluator: Evaluator, left: int, groups: int, places: int) -> int:
     """Puts the best nodes of a level's groups in `best`, and returns how many. Level -1 is all of them."""

@@ -7,6 +7,7 @@ shows what a narrow beam costs and how far it falls short.
 from pandemic_search.kernel.jit.bits import count, lowest, members
 from pandemic_search.kernel.jit.compiler import compiled, inlined
 from pandemic_search.kernel.rules.board import (
+    ALL_CITIES,
     ALL_CURED,
     CITIES_PER_COLOR,
     CITY_COUNT,
@@ -15,7 +16,7 @@ from pandemic_search.kernel.rules.board import (
     NOWHERE,
     REMOTENESS,
 )
-from pandemic_search.kernel.rules.events import BUILDING, FLYING, plays
+from pandemic_search.kernel.rules.events import BUILDING, FLYING, ON_DECKS, plays
 from pandemic_search.kernel.rules.moves import (
     BUILD,
     CHARTER,
@@ -31,15 +32,20 @@ from pandemic_search.kernel.rules.moves import (
     who_of,
 )
 from pandemic_search.kernel.rules.state import (
+    INFECT,
+    INTENSIFY,
+    NONE,
     Decks,
     Pieces,
     cards_held,
     fewest_cure_cards,
     has,
     of_color,
+    over_limit,
     pawn_cities,
     uncured_cards,
 )
+from pandemic_search.kernel.search.event_uses import cities_with, may_break_out
 
 # The most log-odds that a move is expected to gain. A line further behind than that does not try it.
 _LAST_STEP, _LAST_STEP_TO_KEY_CITY = 0.2, 0.6
@@ -109,3 +115,13 @@ def is_futile(pieces: Pieces, decks: Decks, move: int, left: int, behind: float)
         alike = pieces.hands[decks.turn if kind == GIVE else who] & of_color(color) & ~decks.secret
         return has(pieces.cured, color) or not has(1 << here | 1 << lowest(alike), card)
     return False
+
+
+@compiled
+def is_futile_interrupt(pieces: Pieces, decks: Decks, move: int) -> bool:
+    """Of the events that a sampled turn might play after its draw."""
+    if decks.phase == INFECT and over_limit(pieces) != NONE:
+        return plays(move, FLYING | BUILDING) and pieces.hands[over_limit(pieces)] & ALL_CITIES != 0
+    if decks.phase == INTENSIFY:
+        return not has(cities_with(pieces, 2), city_of(move))
+    return plays(move, ON_DECKS) and not may_break_out(pieces, decks)

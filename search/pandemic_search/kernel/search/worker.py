@@ -5,7 +5,7 @@ from pandemic_search.kernel.features.evaluate import Evaluator
 from pandemic_search.kernel.features.network import Weights, load_network
 from pandemic_search.kernel.jit.structs import Struct, allocate, fields
 from pandemic_search.kernel.rules.board import DRIVES
-from pandemic_search.kernel.rules.state import Game
+from pandemic_search.kernel.rules.state import Game, Pieces
 from pandemic_search.kernel.search.interrupts import Interrupts
 from pandemic_search.kernel.search.nodes import Beam
 from pandemic_search.kernel.search.win_search import WinSearch
@@ -18,6 +18,7 @@ class Worker(Struct):
     wins: WinSearch
     game: Game
     trial: Game
+    best: Pieces
 
 
 def set_weights(worker: Worker, weights: Weights) -> None:
