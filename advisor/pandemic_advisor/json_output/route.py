@@ -37,6 +37,7 @@ def _route(route: Route, position: Position) -> dict[str, Any]:
                 "moves": [move_to_json(move, position.edition) for move in turn.moves],
                 "hidden_discards": list(turn.hidden_discards),
                 "spare_actions": turn.spare,
+                "forecast": turn.reorders,
             }
             for turn in route.turns
         ],

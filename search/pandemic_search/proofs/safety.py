@@ -24,7 +24,7 @@ from pandemic_data.model.decks import strains_to_come
 from pandemic_data.model.position import Doubt, Position
 from pandemic_data.model.roles import Power
 from pandemic_search.proofs import schedules
-from pandemic_search.proofs.schedules import Timetable
+from pandemic_search.proofs.schedules import Schedule
 from pandemic_search.proofs.worst_case import Plague, WorstCase
 from pandemic_search.routes.cure_odds import has_drawn
 from pandemic_search.routes.replay import Replay
@@ -33,7 +33,7 @@ MOST_NODES = 3000  # for one proof: about a tenth of a second
 _NODES_A_CASE = 10  # what it costs to set up a search
 _REMOVED = 255  # the pile of an infection card that has left the game
 
-Case = tuple[tuple[Plague, ...], Timetable]
+Case = tuple[tuple[Plague, ...], tuple[Schedule, ...]]  # the table needs one of the schedules to be safe
 
 
 def is_safe(now: Position, replay: Replay) -> bool:
@@ -42,6 +42,7 @@ def is_safe(now: Position, replay: Replay) -> bool:
         return False
     limits = [_flip_limit(end) for end in replay.ends]
     plagues = [_plague(now, replay, color) for color in COLORS]
+    orders = (False, True) if replay.turns[-2].reorders else (False,)
     cases: dict[Case, None] = {}
     for epidemics in schedules.epidemic_counts(now, len(limits)):
         for color, coming in _strain_cases(now, sum(epidemics)):
@@ -56,10 +57,9 @@ def is_safe(now: Position, replay: Replay) -> bool:
             extra = (
                 color is not None and Strain.RATE_EFFECT in cards and not case[COLOR_INDEX[color]].eradicated
             )
-            cases.update(
-                ((tuple(case), t), None)
-                for t in schedules.timetables(now, epidemics, limits, extra_flips=extra)
-            )
+            for flips in schedules.infection_counts(now, epidemics, limits, extra_flips=extra):
+                ways = tuple(schedules.schedule(now, epidemics, flips, reordered=order) for order in orders)
+                cases[tuple(case), ways] = None
             if len(cases) * _NODES_A_CASE > MOST_NODES:
                 return False
     lying = {city: number for number, layer in enumerate(schedules.layers(now)) for city in layer}
@@ -69,12 +69,17 @@ def is_safe(now: Position, replay: Replay) -> bool:
 @lru_cache(maxsize=128)
 def _all_safe(cases: tuple[Case, ...], piles: bytes, outbreaks: int) -> bool:
     nodes = MOST_NODES
-    for plagues, timetable in cases:
-        search = WorstCase(plagues, piles, outbreaks, timetable)
-        if not search.is_safe(nodes):
-            return False
+
+    def is_safe_with(plagues: tuple[Plague, ...], schedule: Schedule, last: frozenset[int]) -> bool:
+        """A losing line is stopped only if one of its cities is put last too."""
+        nonlocal nodes
+        search = WorstCase(plagues, piles, outbreaks, schedule.timetable, last)
+        safe = search.is_safe(nodes)
         nodes -= search.nodes + _NODES_A_CASE
-    return True
+        more = (city for city in search.culprits if len(last) < schedule.put_last and city not in last)
+        return safe or any(is_safe_with(plagues, schedule, last | {city}) for city in more)
+
+    return all(any(is_safe_with(plagues, way, frozenset()) for way in ways) for plagues, ways in cases)
 
 
 def _flip_limit(end: Position) -> int | None:

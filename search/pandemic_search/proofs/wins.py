@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
-from itertools import chain, product
+from itertools import chain, permutations, product
 
 from pandemic_data import rules
 from pandemic_data.errors import IllegalError
 from pandemic_data.model.board import color_of
-from pandemic_data.model.moves import Move, PlayEvent, Store
+from pandemic_data.model.moves import Arrange, Move, PlayEvent, Store
 from pandemic_data.model.position import Phase, Position, Result
 from pandemic_data.model.roles import Power
 from pandemic_search.proofs.safety import is_safe
 from pandemic_search.routes import cure_odds, goals
 from pandemic_search.routes.attempts import Attempts
-from pandemic_search.routes.events import SPARING
+from pandemic_search.routes.events import SPARING, Reorder
 from pandemic_search.routes.replay import Replay
 from pandemic_search.routes.route import Route
 from pandemic_search.routes.script import ScriptStep
@@ -51,8 +51,10 @@ class Prover:
     @cached_property
     def _lines(self) -> list[Line]:
         position = self._position
-        if position.phase is Phase.ARRANGE or not _in_hand(position):
+        if not _in_hand(position):
             return []
+        if position.phase is Phase.ARRANGE:
+            return self._safe_order()
         if position.phase in _IN_EPIDEMIC:
             return [()]
         start = Replay.after(position, None)
@@ -68,11 +70,36 @@ class Prover:
     def _first_turns(self, start: Replay, win: Replay) -> list[Line]:
         for safe in _safe(self._position, start, win.script, first=0):
             if not safe.turns[0].hidden_discards:
-                self._proofs[safe.turns[0].moves] = _certain(safe)
-                return [safe.turns[0].moves]
+                self._proofs[line := self._line_of(safe)] = _certain(safe)
+                return [line]
         return []
 
-    def _proof(self, line: Line) -> Replay | None:
+    def _line_of(self, replay: Replay) -> Line:
+        """Once the cards are drawn, the event that reorders this turn's infections is due."""
+        turn = replay.turns[0]
+        return (
+            (*turn.moves, Reorder()) if turn.reorders and self._position.phase is Phase.INFECT else turn.moves
+        )
+
+    def _safe_order(self) -> list[Line]:
+        """An order of the cards turned up that leaves a win for the next turn, as a proof may promise."""
+        position = self._position
+        cards = sorted(position.revealed, key=lambda city: (sum(position.cubes.at(city).values()), city))
+        if position.interrupted_phase is not Phase.INFECT or not cards:
+            return []
+        if not _win(_attempts(Replay.after(position, [Arrange(tuple(cards))])), 2):
+            return []
+        flipped = min(position.infections_left + position.ruleset.virulent, len(cards))
+        for first in permutations(cards, flipped):
+            line = (Arrange((*first, *(city for city in cards if city not in first))),)
+            if proof := self._proof(line):
+                self._proofs[line] = _certain(proof)
+                return [line]
+        return []
+
+    def _proof(self, whole: Line) -> Replay | None:
+        due = self._position.phase is Phase.INFECT and whole[-1:] == (Reorder(),)
+        line = whole[:-1] if due else whole  # the route adds that event itself
         now = reduce(rules.apply, line, self._position)
         if now.result is Result.WON:
             return Replay.after(self._position, line)
@@ -87,7 +114,7 @@ class Prover:
                 break
             if win := _win(attempts, turns):
                 proofs = _safe(self._position, start, win.script, first)
-                return next((proof for proof in proofs if not first or proof.turns[0].moves == line), None)
+                return next((proof for proof in proofs if not first or self._line_of(proof) == whole), None)
         return None
 
 
@@ -127,10 +154,11 @@ def _idle(turns: int) -> list[ScriptStep]:
 def _safe(position: Position, start: Replay, script: Sequence[ScriptStep], first: int) -> Iterator[Replay]:
     """The safe ways to play a script. Events that spare infection cards may join it from turn `first` on."""
     turns = range(max(first, _flips_no_more(start.position)), script[-1].turn)
-    for chosen in product(*(_ways_to_play(start.position, event, turns) for event in SPARING)):
+    sparing = (_ways_to_play(start.position, event, turns) for event in SPARING)
+    for reordering, *chosen in product(_ways_to_reorder(start.position, turns.stop - 1), *sparing):
         replay = start.copy()
         try:
-            replay.follow(sorted(chain(script, *chosen), key=lambda step: step.turn))
+            replay.follow(sorted(chain(script, *chosen, reordering), key=lambda step: step.turn))
         except IllegalError:
             continue
         if not replay.ends or is_safe(_before_cards(position, replay), replay):
@@ -152,6 +180,12 @@ def _ways_to_play(position: Position, event: PlayEvent, turns: range) -> Iterato
             if position.can(cure_odds.seat_at(position, turn), Power.STORE_EVENT):
                 stored = ScriptStep(turn, Store(event.event))
                 yield from ([stored, ScriptStep(later, event)] for later in range(turn, turns.stop))
+
+
+def _ways_to_reorder(position: Position, last: int) -> Iterator[list[ScriptStep]]:
+    """A new order leaves the worst cards near the top, so it serves only for the `last` Infect step."""
+    ways = _ways_to_play(position, Reorder(), range(_flips_no_more(position), last + 1))
+    return (way for way in ways if not way or way[-1].turn == last)
 
 
 def _before_cards(position: Position, replay: Replay) -> Position:

@@ -19,7 +19,7 @@ from pandemic_data.model.board import (
     MAX_OUTBREAKS,
     NEIGHBORS,
 )
-from pandemic_search.proofs.schedules import Flips, Timetable
+from pandemic_search.proofs.schedules import PUT_LAST, REORDERED, Flips, Timetable
 
 _NEIGHBORS = tuple(tuple(CITY_INDEX[other] for other in NEIGHBORS[city]) for city in CITIES)
 _COLOR = tuple(COLOR_INDEX[COLOR_OF[city]] for city in CITIES)
@@ -47,6 +47,7 @@ class _Card(NamedTuple):
     shielded: bool
     flip_doubles: bool
     lone_cube_doubles: bool
+    put_last: bool  # in a reordered step
 
 
 class _Node(NamedTuple):
@@ -59,13 +60,20 @@ class _Node(NamedTuple):
 
 class WorstCase:
     def __init__(
-        self, plagues: tuple[Plague, ...], piles: bytes, outbreaks: int, timetable: Timetable
+        self,
+        plagues: tuple[Plague, ...],
+        piles: bytes,
+        outbreaks: int,
+        timetable: Timetable,
+        put_last: frozenset[int],
     ) -> None:
         self._plagues, self._flips = plagues, [flips for flips, _ in timetable]
         counts = tuple(count for _, count in timetable)
         self._root = _Node(tuple(plague.cubes for plague in plagues), piles, counts, 0, outbreaks)
         self._cards = {
-            city: _Card(p.cubes[city], city in p.shielded, p.flip_doubles, p.lone_cube_doubles)
+            city: _Card(
+                p.cubes[city], city in p.shielded, p.flip_doubles, p.lone_cube_doubles, city in put_last
+            )
             for city, p in enumerate(plagues[color] for color in _COLOR)
             if not p.eradicated
         }
@@ -73,6 +81,7 @@ class WorstCase:
         self._histories = cache(self._histories_of)
         self._triggers = cache(self._triggers_of)
         self.nodes = 0
+        self.culprits: list[int] = []  # the cities of a reordered step in the losing line found
 
     def is_safe(self, most_nodes: int) -> bool:
         """False, too, if it takes more nodes than that to tell."""
@@ -85,7 +94,10 @@ class WorstCase:
             node = waiting.pop()
             for child in self._outbreaks(node):
                 self.nodes += 1
-                if self.nodes > most_nodes or self._is_lost(child):
+                if self.nodes > most_nodes:
+                    return False
+                if self._is_lost(child):
+                    self.culprits = [city for city, pile in enumerate(child.piles) if pile == REORDERED]
                     return False
                 if child not in seen:
                     seen.add(child)
@@ -97,7 +109,8 @@ class WorstCase:
         lying = [self._root.piles[city] for city in self._cards if _COLOR[city] == color]
         most = []
         for flips, count in timetable:
-            most.append(min(count, lying.count(flips.source)))
+            # Cards put last count here whichever they are, so that the proof holds again once they are known.
+            most.append(min(count, lying.count(flips.source) + lying.count(PUT_LAST)))
             lying += [flips.target] * most[-1]
         return most
 
@@ -121,7 +134,7 @@ class WorstCase:
 
     @staticmethod
     def _gain(card: _Card, cubes: int, flips: Flips) -> int:
-        if card.shielded and flips.this_turn:
+        if (card.shielded and flips.this_turn) or (card.put_last and flips.target == REORDERED):
             return 0
         # The city may have been empty at the time of the flip, and got its one cube since.
         doubled = (card.flip_doubles and not card.start and cubes < 2) or (

@@ -9,4 +9,5 @@ LendPawn = m.SpecialOrders
 RecoverCard = m.ReexaminedResearch
 # They spare the table infection cards. Played together, the one that skips the step must come last.
 SPARING = (m.CommercialTravelBan(), m.OneQuietNight())
+Reorder = m.REVEALING
 SwapRole = m.NewAssignment

@@ -18,7 +18,7 @@ from pandemic_data.model.position import Phase, Position, Result
 from pandemic_data.rules.actions import drive_colors
 from pandemic_data.rules.draft import Draft
 from pandemic_search.routes import cure_odds
-from pandemic_search.routes.events import FreeFlight, FreeStation, RecoverCard
+from pandemic_search.routes.events import FreeFlight, FreeStation, RecoverCard, Reorder
 from pandemic_search.routes.goals import Discover, Meet, TakeSample, Task, cards_needed
 from pandemic_search.routes.itinerary import Merit
 from pandemic_search.routes.route import (
@@ -201,8 +201,18 @@ class Replay:
                 self.meeting = Meeting(players, step.cities[0], position.turn_number)
             case m.PawnMove() | m.OperationsFlight() | FreeFlight():
                 self._travel(deed, step.pawns[0])
+            case Reorder():
+                self._reorder()
             case m.PlayEvent() | m.Store():
                 self.play(deed)
+
+    def _reorder(self) -> None:
+        """The event waits for the turn's draw, so it is not among the moves, but it leaves the hand."""
+        before, turn = self.position, self.turns[-1]
+        if self.ends:
+            self._needed = {Reorder.event: turn.number} | self._needed
+        self.position = replace(rules.apply(before, Reorder()), phase=before.phase)
+        self.turns[-1] = replace(turn, reorders=True)
 
     def _travel(self, move: m.Move, pawn: int) -> None:
         """Adds what the model does not know of: a treat before the strain lets go, and a drive's cube."""

@@ -13,6 +13,7 @@ class RouteTurn:
     moves: tuple[Move, ...]
     hidden_discards: tuple[int, ...] = ()  # who must also discard a card that the table was not shown
     spare: int = 0  # the actions left for other things
+    reorders: bool = False  # after its draw, an event puts the worst infection cards last
 
 
 @dataclass(frozen=True)

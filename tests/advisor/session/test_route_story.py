@@ -9,9 +9,12 @@ from pandemic_advisor.session.advice.adviser import Adviser
 from pandemic_data.formats.log import replay
 from pandemic_data.model.board import Color
 from pandemic_data.model.entries import Pass
+from pandemic_data.model.moves import Forecast
+from pandemic_data.model.position import Pile
 from pandemic_search.advice import Budget
 from pandemic_search.routes.planner import plan_route
 from showing import said
+from support import after, player, table
 
 CASES = Path(__file__).parents[2] / "search" / "routes" / "cases"
 MIDGAME = Path(__file__).parents[3] / "examples" / "midgame.log"
@@ -76,6 +79,28 @@ def test_a_certain_win_is_said_with_every_turn(adviser):
     assert advice_json(answer)["plans"][0]["certain"]
     assert answer.best.reason.startswith("The win is certain: the Medic cures red next turn")
     assert answer.news[0].startswith("Turn 24, Medic:") and "cure red" in answer.news[0]
+
+
+def test_a_certain_win_says_when_its_forecast_is_due(adviser):
+    players = (
+        player("dispatcher", "lima", "forecast"),
+        player("scientist", "cairo", "algiers baghdad moscow delhi"),
+    )
+    position = table(
+        *players,
+        stations="cairo",
+        cured={Color.BLUE, Color.RED, Color.YELLOW},
+        outbreaks=7,
+        cubes={"tokyo": 3},
+        top=["tokyo paris london milan essen madrid"],
+        piles=(Pile(6, 0),),
+        epidemics_drawn=4,
+    )
+    answer = adviser.advise(position)
+    assert answer.news[0] == "This turn, after the draw play Forecast and ask for the order."
+    assert advice_json(answer)["route"]["turns"][0]["forecast"]
+    drawn = adviser.advise(after(position, "pass", "draw unknown unknown")).best.plan
+    assert drawn.certain and drawn.moves == (Forecast(),)
 
 
 def test_a_win_that_one_bottom_card_could_stop_is_not_called_certain(adviser):

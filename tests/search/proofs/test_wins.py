@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 from functools import reduce
-from itertools import permutations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import pytest
@@ -18,6 +18,7 @@ from pandemic_data.model.board import (
     COLOR_OF,
     EPIDEMIC,
     NEIGHBORS,
+    REVEALED_CARDS,
     City,
     Color,
     Event,
@@ -60,7 +61,21 @@ def without_drawn_cards(position, hands):
     return replace(position, players=tuple(players))
 
 
-def next_turns(position, rng=None):
+def advised_orders(position):
+    """What comes of asking after the draw, and again once any Forecast has turned its cards up."""
+    (line,) = Prover(position).lines()
+    now = reduce(rules.apply, line, position)
+    if now.phase is not Phase.ARRANGE:
+        yield now
+        return
+    sure, possible = decks.reveal_range(now)
+    for others in combinations(sorted(possible - sure), REVEALED_CARDS - len(sure)):
+        seen = rules.apply(now, m.Reveal((*sorted(sure), *others)))
+        ((order,),) = Prover(seen).lines()
+        yield rules.apply(seen, order)
+
+
+def next_turns(position, rng=None, reorders=False):
     """Every position in which the next turn can start or the game can end. With `rng`, one of them."""
     hands, number = [p.hand for p in position.players], position.turn_number
     waiting, seen = [rules.settle(position)], set()
@@ -75,7 +90,8 @@ def next_turns(position, rng=None):
             then = rules.settle(without_drawn_cards(rules.apply(now, outcome), hands))
             if then not in seen:
                 seen.add(then)
-                waiting.append(then)
+                asks = reorders and then.phase is Phase.INFECT and now.phase is not Phase.INFECT
+                waiting += advised_orders(then) if asks else [then]
 
 
 def holds(position, turns, rng=None):
@@ -88,7 +104,7 @@ def holds(position, turns, rng=None):
             return False
         if turn is turns[-1]:
             return all(end.result is Result.WON for end in ends)
-        positions = {start for end in ends for start in next_turns(end, rng)}
+        positions = {start for end in ends for start in next_turns(end, rng, turn.reorders)}
         if any(start.result for start in positions):
             return False
     return False
@@ -130,6 +146,36 @@ def test_an_event_that_spares_the_infection_step_is_played():
     assert m.OneQuietNight() in proof.turns[0].moves and holds(position, proof.turns)
     assert Prover(position).prove(()) is None
     assert Prover(after(position, "draw unknown unknown")).lines() == [(m.OneQuietNight(),)]
+
+
+@pytest.mark.parametrize(
+    ("full", "certain"), [("tokyo osaka seoul", True), ("tokyo osaka seoul manila", False)]
+)
+def test_a_forecast_is_planned_if_it_has_room_for_every_card_that_would_lose(full, certain):
+    top = ["tokyo osaka seoul manila paris london milan"]
+    position = next_player_cures(
+        "forecast", **no_epidemic(outbreaks=7, cubes=dict.fromkeys(full.split(), 3), top=top)
+    )
+    proof = quickest(position)
+    assert position.infection_rate == 3 and bool(proof) is certain
+    if certain:
+        assert proof.turns[0].reorders and holds(position, proof.turns)
+        drawn = Prover(after(position, "draw unknown unknown"))
+        assert drawn.lines() == [(m.Forecast(),)] and drawn.prove(()) is None
+
+
+@pytest.mark.parametrize(("turns", "rate", "wanted"), [(2, 2, 6), (2, 3, 20), (3, 2, 2)])
+def test_every_claim_that_needs_a_forecast_holds_against_all_draws(turns, rate, wanted):
+    rng, claims = random.Random(turns), 0
+    while claims < wanted:
+        position = small_board(rng, turns)
+        position = replace(position, ruleset=replace(position.ruleset, rates=(rate,) * 9))
+        holder = replace(position.players[0], hand=(Event.FORECAST,))
+        position = replace(position, players=(holder, *position.players[1:]))
+        position = replace(position, player_deck=position.player_deck - {Event.FORECAST})
+        if (proof := quickest(position)) and proof.turns[-2].reorders:
+            claims += 1
+            assert holds(position, proof.turns), position
 
 
 def test_the_supply_of_cubes_counts():

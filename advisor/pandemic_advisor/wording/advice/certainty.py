@@ -7,6 +7,7 @@ from pandemic_advisor.wording.text import listed, moves_words
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.proofs.losses import Hopeless, hopeless
 from pandemic_search.routes import cure_odds
+from pandemic_search.routes.events import Reorder
 from pandemic_search.routes.route import Route, RouteTurn
 
 LOST = "The game can no longer be won"
@@ -34,10 +35,16 @@ def _must_stay(turn: RouteTurn, route: Route) -> bool:
     return any(turn.number < number <= until for number in needed)
 
 
+def reorder_words(position: Position) -> str:
+    return f"after the draw play {name(Reorder.event, position)} and ask for the order"
+
+
 def turn_words(turn: RouteTurn, route: Route, position: Position) -> str:
     """One turn's moves. A player who has none is told whether the pawn has to stay."""
     parts = [moves_words(turn.moves, replace(position, turn=turn.player))] if turn.moves else []
     parts += (f"{who(position, seat)} discards a hidden card" for seat in turn.hidden_discards)
+    if turn.reorders:
+        parts.append(reorder_words(position))
     reached = [hop.end for hop in route.legs if hop.pawn == turn.player and hop.turn_number <= turn.number]
     here = name(reached[-1] if reached else position.players[turn.player].city, position)
     waits = any(w.player == turn.player and (w.since or 0) <= turn.number < w.until for w in route.waits)
@@ -51,8 +58,9 @@ def turn_words(turn: RouteTurn, route: Route, position: Position) -> str:
 
 
 def proof_turns(proof: Route, position: Position) -> list[str]:
-    """Each turn after this one, up to the win."""
-    return [
+    """Each turn after this one, up to the win, and any event that this one still has to play."""
+    due = proof.turns[0].reorders and position.phase is not Phase.INFECT
+    return [f"This turn, {reorder_words(position)}."] * due + [
         f"Turn {turn.number}, {seat_name(position, turn.player)}: {turn_words(turn, proof, position)}."
         for turn in proof.turns[1:]
     ]

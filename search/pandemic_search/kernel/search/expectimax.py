@@ -21,7 +21,7 @@ from pandemic_search.kernel.rules.state import ACTIONS, Game, is_over
 from pandemic_search.kernel.search.beam import take_turn
 from pandemic_search.kernel.search.interrupts import finish_turn, value_after
 from pandemic_search.kernel.search.killers import Finding, KillerTable, note_beam, try_killers
-from pandemic_search.kernel.search.win_search import search_win
+from pandemic_search.kernel.search.win_search import QUICK_TRIES, search_win
 from pandemic_search.kernel.search.worker import Worker
 
 TERMS = MAX_DEPTH + 1
@@ -29,7 +29,6 @@ REPLY_WIDTH = 2  # from `bench.tuning`: width 1 now and then misses a cure, whic
 _OTHER_SAMPLES, _OTHER_DEEP_SAMPLES = 7, 3  # of the cards, besides the one that is played on
 _GOOD_ENOUGH = 0.75  # a killer line stands if it has this share of the odds expected
 _NO_MATTER = 0.002  # or if it falls short by no more win chance than this
-_WIN_TRIES = 20_000  # about a millisecond. Nearly every search for a win ends well within it
 
 
 class Round(Struct):
@@ -63,7 +62,7 @@ def _reply(worker: Worker, sampling: Sampling, game: Game, job: Job, depth: int,
     network `expected` of the turn.
     """
     beam, finding, worker.wins.actions = worker.beam, job.findings[depth], 0
-    if search_win(worker.wins, beam, game, _WIN_TRIES) > 0:
+    if search_win(worker.wins, beam, game, QUICK_TRIES) > 0:
         game.pieces.cured = ALL_CURED
         return 1.0
     finding.table = depth * CITY_COUNT + game.pieces.at[game.decks.turn]

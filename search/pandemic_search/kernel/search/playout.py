@@ -1,8 +1,8 @@
-"""Plays games on from a choice, with a narrow beam for every player, and can log what each turn did."""
+"""Plays games on from a choice, by a search for a win and a narrow beam, and can log what each turn did."""
 
 from typing import Annotated
 
-from pandemic_search.kernel.jit.bits import take_ticket
+from pandemic_search.kernel.jit.bits import copy, take_ticket
 from pandemic_search.kernel.jit.compiler import compiled, entry
 from pandemic_search.kernel.jit.structs import Int8, Struct
 from pandemic_search.kernel.rules.board import ALL_CURED
@@ -12,6 +12,7 @@ from pandemic_search.kernel.rules.state import ACTIONS, Game, is_over
 from pandemic_search.kernel.search.beam import take_turn
 from pandemic_search.kernel.search.interrupts import finish_turn
 from pandemic_search.kernel.search.nodes import Beam
+from pandemic_search.kernel.search.win_search import QUICK_TRIES, WinSearch, search_win
 from pandemic_search.kernel.search.worker import Worker
 
 LOGGED_MOVES = 16  # the longest turn's actions, with room for events and discards
@@ -36,6 +37,13 @@ def _log_best_line(beam: Beam, player: int, log: TurnLog) -> None:
         log.cities[log.length] = beam.nodes[node].pieces.at[player]
         log.length += 1
         node = beam.nodes[node].parent
+
+
+@compiled
+def _log_win(wins: WinSearch, length: int, player: int, log: TurnLog) -> None:
+    log.length = min(length, LOGGED_MOVES)
+    for i in range(log.length):
+        log.moves[i], log.cities[i] = wins.line[length - 1 - i], wins.steps[length - i].pieces.at[player]
 
 
 @compiled
@@ -66,9 +74,16 @@ def play_out(
             if game.decks.phase == ACTIONS and game.decks.actions_left:
                 if game.decks.arranging:
                     arrange_top_cards(game)
-                take_turn(worker.beam, worker.evaluator, game, width)
-                if len(logs):
-                    _log_best_line(worker.beam, game.decks.turn, logs[turn])
+                worker.wins.actions = 0
+                length = search_win(worker.wins, worker.beam, game, QUICK_TRIES)
+                if length > 0:
+                    copy(game.pieces, worker.wins.steps[length].pieces)
+                    if len(logs):
+                        _log_win(worker.wins, length, game.decks.turn, logs[turn])
+                else:
+                    take_turn(worker.beam, worker.evaluator, game, width)
+                    if len(logs):
+                        _log_best_line(worker.beam, game.decks.turn, logs[turn])
             epidemics, game.broke_out, worker.interrupts.made.size = game.decks.epidemics_drawn, 0, 0
             if game.pieces.cured != ALL_CURED:
                 finish_turn(worker.interrupts, worker.evaluator, game)

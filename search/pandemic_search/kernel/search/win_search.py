@@ -49,6 +49,7 @@ from pandemic_search.kernel.search.nodes import Beam
 
 MAX_LINE = 40  # five hands of twelve cards to cut down, with the actions and events
 UNFINISHED = -1
+QUICK_TRIES = 20_000  # about a millisecond. Nearly every search for a win ends well within it
 _NEVER = 99
 
 
