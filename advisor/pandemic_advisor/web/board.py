@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, combinations, pairwise
+from itertools import combinations
 
-from pandemic_data import rules
 from pandemic_data.model.board import CITIES_OF, NEIGHBORS, City, Color
-from pandemic_data.model.moves import Move
 from pandemic_data.model.position import Position
+from pandemic_search.coaching.explain import Leg
 
 Point = tuple[float, float]
-Leg = tuple[City, City]
 
 WIDTH, HEIGHT = 1340, 690
 
@@ -118,16 +116,6 @@ def pawns(position: Position) -> Iterator[tuple[int, Point]]:
         row = [i for i, other in enumerate(position.players) if other.city is player.city]
         x, y = SPOTS[player.city]
         yield seat, (x + _PAWN_GAP * (row.index(seat) - (len(row) - 1) / 2), y)
-
-
-def legs(position: Position, moves: Sequence[Move]) -> list[Leg]:
-    """Each journey of a pawn in these moves."""
-    return [
-        (old.city, new.city)
-        for before, after in pairwise(accumulate(moves, rules.apply, initial=position))
-        for old, new in zip(before.players, after.players, strict=True)
-        if old.city is not new.city
-    ]
 
 
 def arrows(path: Sequence[Leg], side: int = 1) -> Iterator[tuple[str, str]]:

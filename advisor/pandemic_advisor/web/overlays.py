@@ -18,6 +18,7 @@ from pandemic_data.model import moves as m
 from pandemic_data.model.arguments import ArgType, args_of
 from pandemic_data.model.board import City, Role
 from pandemic_data.model.position import Position
+from pandemic_search.coaching import explain
 from pandemic_search.routes.route import Handover, Route
 
 _ABOVE, _BELOW = 44, 40  # units of the map between a city and its label, which clear its pawns or its name
@@ -29,7 +30,7 @@ class Overlay:
     key: str
     title: str
     caption: Sequence[str]
-    legs: Mapping[Role | None, Sequence[board.Leg]]  # by the pawn in whose colour they are drawn
+    legs: Mapping[Role | None, Sequence[explain.Leg]]  # by the pawn in whose colour they are drawn
     notes: Mapping[City, Sequence[str]]  # what happens in each city
     passed: Mapping[City, str]  # the numbers of the moves that only pass through
     cities: Collection[City]  # to be kept in view
@@ -67,7 +68,7 @@ def _plan(position: Position, row: Row) -> Overlay:
         str(row.number),
         f"Plan {row.number}",
         [sentence(row.words)],
-        {None: board.legs(position, row.plan.moves)},
+        {None: explain.legs(position, row.plan.moves)},
         {city: [". ".join(note) for note in notes[city]] for city in notes if city in stops},
         {city: ", ".join(numbers for numbers, _ in notes[city]) for city in notes if city not in stops},
         {position.current.city, *notes},
@@ -86,7 +87,7 @@ def _briefly(moves: Sequence[m.Move], position: Position) -> str:
 
 
 def _route(position: Position, route: Route) -> Overlay:
-    legs: dict[Role | None, list[board.Leg]] = defaultdict(list)
+    legs: dict[Role | None, list[explain.Leg]] = defaultdict(list)
     notes: dict[City, list[str]] = defaultdict(list)
     for hop in route.legs:
         legs[position.players[hop.pawn].role].append((hop.start, hop.end))

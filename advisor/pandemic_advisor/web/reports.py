@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from pandemic_advisor.web import board, charts, templating
+from pandemic_advisor.web import charts, templating
 from pandemic_advisor.wording.names import seat_and_role
 from pandemic_advisor.wording.review import record as record_story
 from pandemic_advisor.wording.review import story
 from pandemic_data.model.board import City
 from pandemic_data.model.position import Phase, Position
+from pandemic_search.coaching import explain
 from pandemic_search.review.findings import FAULTS, Label, Review, Turn, Verdict
 from pandemic_search.review.record import Record
 
@@ -23,7 +24,7 @@ class _Paths:
     @classmethod
     def of(cls, verdict: Verdict) -> "_Paths":
         position, better = verdict.position, verdict.best if verdict.cost else ()
-        return cls(position, board.legs(position, verdict.played), board.legs(position, better))
+        return cls(position, explain.legs(position, verdict.played), explain.legs(position, better))
 
 
 def _tone(label: Label | None) -> str:

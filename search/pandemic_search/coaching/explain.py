@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import accumulate, pairwise
 
 from pandemic_data import rules
 from pandemic_data.model.board import COLORS, City, Color, HandCard
@@ -10,6 +11,8 @@ from pandemic_data.model.moves import Cure, Move, PlayEvent
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.risk import Risk, risk
 from pandemic_search.routes.cure_odds import closest, held, missing
+
+Leg = tuple[City, City]
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,16 @@ risk_of = lru_cache(maxsize=64)(risk)
 
 def played(position: Position, moves: Sequence[Move]) -> Position:
     return reduce(rules.apply, moves, position)
+
+
+def legs(position: Position, moves: Sequence[Move]) -> tuple[Leg, ...]:
+    """Each journey of a pawn in these moves."""
+    return tuple(
+        (old.city, new.city)
+        for before, after in pairwise(accumulate(moves, rules.apply, initial=position))
+        for old, new in zip(before.players, after.players, strict=True)
+        if old.city is not new.city
+    )
 
 
 def collection(position: Position, color: Color, player: int | None = None) -> Collection:

@@ -18,7 +18,7 @@ from pandemic_search.coaching.comparison import compare
 from pandemic_search.expectimax.candidates import position_after
 from pandemic_search.review.findings import FAULTS, GOOD_LEAD, Label, Line, Verdict
 
-DEFAULT_NODES = 30_000  # for the first look at a turn
+DEFAULT_NODES = 20_000  # for the first look at a turn
 CLOSER = 4  # times the first look, for a decision that may be named
 _OUTSIDE_THE_ACTIONS, _BETWEEN_CARDS = 0.3, 0.1  # these have few lines to weigh
 _MOST_LOOKS = 4

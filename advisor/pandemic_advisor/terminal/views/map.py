@@ -15,8 +15,7 @@ from pandemic_advisor.wording.styled import BOLD, PATH, QUIET, Flow, Text, cubes
 from pandemic_advisor.wording.text import LETTER
 from pandemic_data.model.board import COLOR_OF, MAX_CUBES, NEIGHBORS, City, Color
 from pandemic_data.model.position import Position
-
-Leg = tuple[City, City]
+from pandemic_search.coaching.explain import Leg
 
 # Each city by its initials, or by three letters. Linked cities are next to each other, or in a free line.
 _GRID = """

@@ -33,7 +33,7 @@ from pandemic_advisor.wording.styled import (
 from pandemic_advisor.wording.text import LETTER, counted, percent
 from pandemic_data.model.board import COLOR_INDEX, COLORS, MAX_OUTBREAKS, Event, HandCard, Unknown, color_of
 from pandemic_data.model.position import Phase, Position, Result
-from pandemic_search.coaching.explain import risk_of
+from pandemic_search.coaching.explain import Leg, risk_of
 
 HIGH_RISK = 0.25
 FEW_CARDS = 6  # three more draws
@@ -90,7 +90,7 @@ class Screen:
 
     position: Position
     plans: Shown | None = None
-    path: Sequence[board_map.Leg] = ()
+    path: Sequence[Leg] = ()
     map: bool | None = None
     rows: int | None = None
     odds: bool = True  # false while the position is only partly entered

@@ -7,12 +7,11 @@ from pandemic_advisor.wording.advice.reasons import Explanation
 from pandemic_advisor.wording.advice.risks import LEAST_LOSS
 from pandemic_advisor.wording.advice.route import news
 from pandemic_advisor.wording.text import moves_words, percent
-from pandemic_data.model.board import City
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.advice import Followed, Plan
 from pandemic_search.coaching.comparison import Option
 from pandemic_search.coaching.continuation import Expectation
-from pandemic_search.coaching.explain import played
+from pandemic_search.coaching.explain import Leg, legs
 from pandemic_search.coaching.followed_route import Guidance
 from pandemic_search.coaching.shortlist import within_margin
 from pandemic_search.routes.cure_odds import can_be_won
@@ -162,12 +161,6 @@ class Answer:
     def notes(self) -> tuple[str, ...]:
         return (*self.news, self.odds)
 
-    def path(self) -> tuple[tuple[City, City], ...]:
+    def path(self) -> tuple[Leg, ...]:
         """Each leg that a pawn travels in plan 1."""
-        legs, position = [], self.position
-        for move in self.best.plan.moves:
-            before, position = position, played(position, [move])
-            for old, new in zip(before.players, position.players, strict=True):
-                if old.city is not new.city:
-                    legs.append((old.city, new.city))
-        return tuple(legs)
+        return legs(self.position, self.best.plan.moves)
