@@ -6,7 +6,6 @@ from pandemic_advisor.web import charts, templating
 from pandemic_advisor.wording.names import seat_and_role
 from pandemic_advisor.wording.review import record as record_story
 from pandemic_advisor.wording.review import story
-from pandemic_data.model.board import City
 from pandemic_data.model.position import Phase, Position
 from pandemic_search.coaching import explain
 from pandemic_search.review.findings import FAULTS, Label, Review, Turn, Verdict
@@ -18,8 +17,8 @@ class _Paths:
     """One decision on the map."""
 
     position: Position
-    played: list[tuple[City, City]]
-    better: list[tuple[City, City]]
+    played: tuple[explain.Leg, ...]
+    better: tuple[explain.Leg, ...]
 
     @classmethod
     def of(cls, verdict: Verdict) -> "_Paths":
@@ -36,7 +35,7 @@ def _maps(turn: Turn) -> list[_Paths]:
     found = [_Paths.of(verdict) for verdict in turn.verdicts]
     moving = [paths for paths in found if paths.played or paths.better]
     still = [paths for paths in found if paths.position.phase is Phase.ACTIONS]
-    return moving or still[:1] or [_Paths(turn.position, [], [])]
+    return moving or still[:1] or [_Paths(turn.position, (), ())]
 
 
 def _review(review: Review, live: bool) -> str:
