@@ -93,7 +93,7 @@ class Decision:
 
     def advice(self) -> Advice:
         if not self._allowance.stopped:
-            for i in self._ranking()[:1] if self._settled else (*self._order()[:_PROVED], *self._ranking()):
+            for i in self._ranking()[:1] if self._best_only else (*self._order()[:_PROVED], *self._ranking()):
                 self._prove(i, self._field.candidates[i].moves)
             for i, line in zip(self._included, self._request.include, strict=True):
                 self._prove(i, line)
